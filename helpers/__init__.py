@@ -7,9 +7,10 @@ from helpers.selection import cross_validate, k_folds, learning_curve, one_stand
 from helpers.solvers.descent import Descent, descent_after, gradient_descent
 from helpers.solvers.fit import Fit, LogisticFit
 from helpers.solvers.lasso import elastic_net, lasso
+from helpers.solvers.leave_one_out import ridge_leave_one_out
 from helpers.solvers.logistic import logistic
 from helpers.solvers.polynomial import fit_polynomial
-from helpers.solvers.ridge import least_squares, ridge, ridge_leave_one_out
+from helpers.solvers.ridge import least_squares, ridge
 from helpers.solvers.stepwise import forward_stepwise
 from helpers.tables import read_table
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.solvers.inputs import Data, column_names, matrix, whole_number
+from helpers.inputs import Data, column_names, matrix, whole_number
 
 MAX_DEGREE = 1_000
 MAX_COLUMNS = 100_000

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.solvers.inputs import Array, Data, numbers, vector
+from helpers.inputs import Array, Data, numbers, vector
 
 
 def sigmoid(z: Data) -> Any:

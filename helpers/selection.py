@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.inputs import Array, Data, non_negative, vector, whole_number
 from helpers.metrics import mean_squared_error
-from helpers.solvers.inputs import Array, Data, non_negative, vector, whole_number
 
 Solver = Callable[[Any, Any, Any], Any]  # (X, y, λ) -> a fit
 Folds = int | Iterable[tuple[Data, Data]]
@@ -30,8 +30,9 @@ def k_folds(m: int, folds: int, *, seed: int = 0, stratify: Data = None) -> list
     if folds > m:
         raise ValueError(f"There are more folds ({folds}) than rows ({m}): use at most {m} folds.")
     rows = _shuffled(m, seed, stratify)
-    tests = [np.sort(rows[fold::folds]) for fold in range(folds)]
-    return [(np.delete(np.arange(m), test), test) for test in tests]
+    dealt = np.empty(m, dtype=int)
+    dealt[rows] = np.arange(m) % folds
+    return [((dealt != fold).nonzero()[0], (dealt == fold).nonzero()[0]) for fold in range(folds)]
 
 
 def cross_validate(solver: Solver, X: Data, y: Data, lams: Data, *, folds: Folds = 10, seed: int = 0) -> pd.DataFrame:

@@ -4,6 +4,7 @@ python -m tools.accuracy_of_solvers [--seeds N]
 """
 
 import argparse
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -44,6 +45,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=6)
     passes: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     misses = []
+    warnings.filterwarnings("ignore", "The best weights")  # such fits are judged like any other
     for seed in range(100, 100 + parser.parse_args().seeds):
         for turn, design in enumerate(designs(seed), start=seed):
             for check, lam, fault in trials(design, turn):

@@ -24,7 +24,7 @@ from threadpoolctl import threadpool_limits
 
 import helpers
 from helpers.datasets import load
-from helpers.solvers.inputs import Array
+from helpers.inputs import Array
 from tools import peers
 from tools.solver_page import SOLVERS, machine, table, write_section
 
@@ -234,8 +234,6 @@ def main() -> None:
     for data in data_sets():
         for name in SOLVERS:
             for job in ["single", "path", "5-fold", "leave-one-out"][: 3 + (name == "ridge")]:
-                if job == "5-fold" and SOLVERS[name].logistic and len(data.X) > 10_000:
-                    continue  # five more paths, at minutes for the peer
                 if re.search(options.only, f"{data.name} | {name} | {job}"):
                     rows.append(measure(data, name, job, choices, options.search))
                     print(*line(rows[-1]), sep=" | ", flush=True)

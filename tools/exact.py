@@ -11,7 +11,7 @@ import numpy as np
 from mpmath import MPContext
 
 from helpers import polynomial_features
-from helpers.solvers.inputs import Array
+from helpers.inputs import Array
 
 mp = MPContext()
 mp.dps = 250
@@ -58,6 +58,8 @@ def designs(seed: int, sizes: tuple[int, ...] = (8, 10, 16, 30, 100)) -> Iterato
         if m <= 16:
             Z = rng.normal(size=(m, 2 * m))
             yield design("more features than rows", Z, Z[:, 0] - Z[:, 1])
+        if m <= 30:
+            yield Design("no noise, x in 0..100", polynomial_features(100 * x, 12), wave, 1 * (wave > np.median(wave)))
         tied = rng.permutation(np.arange(m) % 5 + 1) / 5
         yield design("tied rows", polynomial_features(tied * rng.choice([1, 100]), 9), np.sin(2 * np.pi * tied))
         Z = rng.integers(-2, 3, size=(m, 4)).astype(float)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from sklearn import linear_model as sk
 
-from helpers.solvers.inputs import Array
+from helpers.inputs import Array
 
 Route = Callable[..., Array]
 RENAMED = "alpha" in sk.LogisticRegression().get_params()

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.features import polynomial_features
-from helpers.solvers.inputs import Array, whole_number
+from helpers.inputs import Array, whole_number
 
 NUMBERS: Any = ["number", "bool"]
 MAX_LEVELS = 30

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from helpers.solvers.inputs import Array
+from helpers.inputs import Array
 
 NO_SKILL, OVERFITS, UNDERFITS, ABOUT_RIGHT = "no better than the baseline", "overfits", "underfits", "about right"
 SHUFFLES = 499

@@ -1,5 +1,5 @@
 """Each solver minimizes J(θ) = mean loss + (λ / 2m) · P(θ₁ … θₙ).
 
-The models, in reading order: descent, ridge, polynomial, stepwise, lasso with active_set, and logistic.
-What they share: inputs, fit and centred. The arithmetic that keeps them exact, safe to skip: linalg, svd and polish.
+Read them in this order: descent, ridge, leave_one_out, polynomial, stepwise, lasso, active_set, logistic, newton.
+They share fit and centred. The arithmetic that keeps them exact is safe to skip: linalg, svd, squares, polish, precise.
 """

@@ -5,33 +5,47 @@ from functools import cached_property
 
 import numpy as np
 
-from helpers.solvers.inputs import Array
-from helpers.solvers.linalg import centre, norms
-from helpers.solvers.svd import Svd, careful_svd, plain_svd
+from helpers.inputs import Array
+from helpers.solvers.linalg import EPS, centre, norms
+from helpers.solvers.svd import Svd, svd
 
 
 class Centred:
     """Centred features, standardized on request, and the way back to θ in the units of X."""
 
-    def __init__(self, X: Array, standardize: bool = False, least_l2: float = 0.0) -> None:
-        self.least_l2 = least_l2
-        self.raw, (self.X, self.mean) = X, centre(X)
-        self.length = norms(self.X)
-        if (self.length > 1e120).any() or self.X[:, self.length < 1e-120].any():
+    def __init__(self, X: Array, standardize: bool = False, least_l2: float = 0.0, *, gram: bool = True) -> None:
+        """On tall data, `gram` asks for XᵀX. `least_l2` is the least L2 penalty that the SVD will serve."""
+        (m, n), self.raw, self.least_l2 = X.shape, X, least_l2
+        self.X, self.mean = centre(X)
+        with np.errstate(over="ignore", invalid="ignore"):
+            self.gram = self.X.T @ self.X if gram and m > n else None
+        self.length, self.scale = norms(self.X) if self.gram is None else self.gram.diagonal() ** 0.5, np.ones(n)
+        if np.count_nonzero(extreme := (self.length > 1e120) | (self.length < 1e-120)) and self.X[:, extreme].any():
             raise ValueError("A column of X varies by over 1e120 or under 1e-120, too far to square: rescale it.")
-        self.scale = np.ones(X.shape[1])
+        self.reach = self.length + m**0.5 * abs(self.mean)  # at least each column's length before centring
         if standardize:
-            self.scale = np.where(self.length > 0, self.length / len(X) ** 0.5, 1)
+            self.scale = np.where(self.length > 0, self.length / m**0.5, 1)
             self.X /= self.scale
+            self.length /= self.scale
+            self.gram = None if self.gram is None else self.gram / self.scale / self.scale[:, None]
 
     @cached_property
     def svd(self) -> Svd:
-        return plain_svd(self.X, self.length / self.scale, self.least_l2) or careful_svd(self.raw, self.scale)
+        m = len(self.X)
+        noise = EPS * ((4 + m**0.5) * self.length + m**0.5 * abs(self.mean) / self.scale / 2)  # centring X; storing it
+        return svd(self.X, self.gram, self.length, noise, self.least_l2)
 
     def theta(self, level: Array, slopes: Array, origin: Array | None = None) -> Array:
         """A row of θ for each row of slopes, given the linear function's value at `origin` (X's mean by default)."""
         slopes = slopes / self.scale
-        return np.column_stack([level - slopes @ (self.mean if origin is None else origin), slopes])
+        return np.concatenate([(level - slopes.dot(self.mean if origin is None else origin))[:, None], slopes], axis=1)
+
+    def copies(self, moment: Array) -> list[int]:
+        """The columns that repeat another, or its negative. `moment` is Xᵀy, in which such columns tie."""
+        size = abs(moment)[order := abs(moment).argsort(kind="stable")]
+        tied = [order[k : k + 2] for k in (size[:-1] > size[1:] * (1 - 1e-11)).nonzero()[0]]
+        apart = [abs(self.X[:, pair] @ (np.sign(moment[pair]) * [1, -1])).max() for pair in tied]
+        return [max(pair) for pair, gap in zip(tied, apart, strict=True) if gap <= 4 * EPS * self.length[pair[0]]]
 
     def warn_if_dependent(self) -> None:
         """For λ = 0: say so if a direction is lost, and constant or repeated rows and columns do not explain it."""

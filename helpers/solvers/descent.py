@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from helpers.inputs import Array, Data, column_names, examples, matrix, non_negative, two_classes, whole_number
 from helpers.metrics import sigmoid
 from helpers.solvers.centred import Centred
 from helpers.solvers.fit import Fit, LogisticFit
-from helpers.solvers.inputs import Array, Data, column_names, examples, matrix, non_negative, two_classes, whole_number
 from helpers.solvers.linalg import centre, norms, with_ones
 
 
@@ -98,13 +98,13 @@ def descent_after(X: Data, y: Data, *, alpha: float, steps: Data) -> Fit:
     names, steps = column_names(X), non_negative(steps, "steps")
     X, y = examples(X, y)
     data, (y, level) = Centred(X, standardize=False), centre(y)
-    s, Vt = data.svd.s, data.svd.Vt
+    s = data.svd.s
     rate, k = alpha * s**2 / len(y), np.rint(steps).reshape(-1, 1)
     if (rate >= 2).any():
         raise ValueError(f"Gradient descent diverges at alpha = {alpha:g}: keep it below {2 * alpha / rate.max():.4g}.")
     small = rate < 0.5  # here 1 − rate would round away the digits of rate
     covered = np.where(small, -np.expm1(k * np.log1p(-rate * small)), 1 - (1 - rate) ** k)
-    slopes = (covered / s * data.svd.project(y)) @ Vt
+    slopes = data.svd.expand(covered / s * data.svd.project(y))
     return Fit(data.theta(level, slopes).reshape(*steps.shape, -1), names=names, index=("steps", steps))
 
 

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from helpers.inputs import Array, Data, column_names, matrix, numbers, vector
 from helpers.metrics import log_loss, mean_squared_error, sigmoid
-from helpers.solvers.inputs import Array, Data, column_names, matrix, numbers, vector
 
 Index = tuple[str, Array] | None  # what varies along a path: its name and values
 

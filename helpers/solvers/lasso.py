@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from helpers.solvers.active_set import ActiveSet, leap
+from helpers.inputs import Array, Data, column_names, examples, non_negative
 from helpers.solvers.centred import Centred
 from helpers.solvers.fit import Fit
-from helpers.solvers.inputs import Array, Data, column_names, examples, non_negative
 from helpers.solvers.linalg import centre
 from helpers.solvers.polish import polish
 from helpers.solvers.ridge import ridge_slopes
+from helpers.solvers.squares import L1Problem
+
+TREND = np.array([1.0, -3, 3])  # the next point on a parabola through three
 
 
 def lasso(X: Data, y: Data, lam: Data, *, standardize: bool = False) -> Fit:
@@ -23,25 +25,37 @@ def elastic_net(X: Data, y: Data, lam: Data, *, l1_share: float = 0.5, standardi
     names, lam = column_names(X), non_negative(lam)
     X, y = examples(X, y)
     data, (rest, level) = Centred(X, standardize), centre(y)
-    l1, l2 = lam.ravel() * l1_share / 2, lam.ravel() * (1 - l1_share)
-    slopes, sparse = np.zeros((lam.size, X.shape[1])), l1 > 0
-    if not sparse.all():
-        slopes[~sparse] = ridge_slopes(data, rest, l2[~sparse])
-    if sparse.any() and data.length.any():
+    l1, l2 = lam.ravel() * (l1_share / 2), lam.ravel() * (1 - l1_share)
+    slopes, sparse = np.zeros((lam.size, X.shape[1])), (-l1).argsort()[: np.count_nonzero(l1)]
+    if len(sparse):
         slopes[sparse] = _path(data, rest, l1[sparse], l2[sparse])
+    if len(sparse) < lam.size:
+        slopes[l1 == 0] = ridge_slopes(data, rest, l2[l1 == 0])
     thetas = polish(data.theta(level, slopes), data, y, l1, l2)
     return Fit(thetas.reshape(*lam.shape, -1), names=names, index=("λ", lam))
 
 
-def _path(data: Centred, y: Array, l1: Array, l2: Array) -> Array:
-    """The slopes for each penalty, from sparse to dense, each fit starting at the last."""
-    X, (m, n), solver = data.X, data.X.shape, None
-    gram, moment = X.T @ X if m > n else None, y @ X
-    slopes, last = np.zeros((len(l1), n)), np.zeros(n)
-    for i in np.argsort(-l1):
-        last, solved = (last, False) if solver else leap(X, moment, gram, l1[i], l2[i], last)
-        if not solved:  # S Vᵀ and Uᵀy pose the same problem, with only as many rows as X has directions
-            solver = solver or ActiveSet(data.svd.s[:, None] * data.svd.Vt, data.svd.project(y), last)
-            last = solver.solve(l1[i], l2[i])
-        slopes[i] = last
-    return slopes
+def _path(data: Centred, y: Array, l1s: Array, l2s: Array) -> Array:
+    """The weights for each penalty, strongest first. Each fit starts from the trend of the last three."""
+
+    def reduced() -> tuple[Array, Array]:  # the same problem, with only as many rows as X has directions
+        U = Centred(data.raw, standardize=True).svd.U
+        return U.T @ data.X, y @ U
+
+    problem, (m, n) = L1Problem(data.X, y, data.gram, data.length, reduced), data.X.shape
+    thetas, shares = np.zeros((2, len(l1s), n))  # a share is a slope ÷ l1
+    theta, slopes = np.zeros(n), problem.quick.moment
+    if not l2s[0] and (copies := data.copies(slopes)):  # the lasso would share a weight between them at random
+        kept = np.delete(np.arange(n), copies)
+        thetas[:, kept] = _path(Centred(data.X[:, kept]), y, l1s, l2s)
+        return thetas
+    stage = abs(slopes).max() if m <= n else 0
+    for i, (l1, l2) in enumerate(zip(l1s.tolist(), l2s.tolist(), strict=True)):
+        while m <= n and (stage := stage / 5) > max(6 * l1, problem.floor):  # on wide data, come down in stages
+            slopes = problem.solve(stage, l2 * stage / l1, theta, slopes)
+        if i >= 3:
+            theta[theta * TREND.dot(thetas[i - 3 : i]) < 0] = 0
+            slopes = 0.999 * l1 * TREND.dot(shares[i - 3 : i])
+        slopes = problem.solve(l1, l2, theta, slopes)
+        thetas[i], shares[i], stage = theta, slopes / l1, l1
+    return thetas

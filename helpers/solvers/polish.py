@@ -1,79 +1,65 @@
-"""The last digits. Where huge weights cancel, as on powers of 0..100, merely rounding them raises J."""
+"""The last digits. Where huge weights cancel, as on raw powers of years, float64 has too few to find them."""
+
+import warnings
 
 import numpy as np
 
-from helpers.metrics import sigmoid
+from helpers.inputs import Array
 from helpers.solvers.centred import Centred
-from helpers.solvers.inputs import Array
-from helpers.solvers.linalg import EPS, precise_product, triangle, with_ones
+from helpers.solvers.linalg import EPS, with_ones
+from helpers.solvers.newton import check_converged
+from helpers.solvers.precise import affordable, precise_fits
 
-OUT_OF_REACH = "The best weights cancel beyond the reach of float64: use a larger λ, or centre and scale x."
+
+def polish(thetas: Array, data: Centred, y: Array, l1: Array, l2: Array) -> Array:
+    """Solve again in decimals, in place, each row of `thetas` whose rounding errors could show in J."""
+    lams, sizes = l1 + l2, abs(thetas[:, 1:])
+    if not lams[least := lams.argmin()] and data.X.size < 100_000:
+        thetas[lams == 0] = _refined(thetas[least], data, y)
+    blur = (EPS * sizes.dot(data.reach)) ** 2  # what rounding can add to the squared error
+    penalty = l1 * sizes.dot(data.scale) + l2 * (sizes * sizes).dot(data.scale * data.scale)
+
+    def loss(i: int) -> float:  # at λ = 0 a perfect fit costs nothing, so there nine digits of y will do
+        return np.sum((thetas[i, 0] + data.raw @ thetas[i, 1:] - y) ** 2) + (not lams[i]) * 1e-7 * y @ y
+
+    rows = [i for i in (blur > 1e-11 * penalty).nonzero()[0] if blur[i] > 1e-11 * loss(i)]
+    return _solve_again(rows, thetas, data, y, l1, l2, logistic=False) if rows else thetas
 
 
-def polish(thetas: Array, data: Centred, y: Array, l1: Array, l2: Array, *, lowest: Array | None = None) -> Array:
-    """Mend, in place, each row of `thetas` whose rounding could show in J.
+def polish_logistic(thetas: Array, data: Centred, y: Array, l1: Array, l2: Array, left: Array) -> Array:
+    """The same for the log loss, and also where Newton's method `left` something to gain."""
+    rows = np.flatnonzero((EPS * abs(thetas[:, 1:]).dot(data.reach) > 3e-5) | (left > 0)).tolist()
+    for i in rows:
+        if not affordable(data, l1[i] + l2[i]):
+            check_converged(left[i])
+    return _solve_again(rows, thetas, data, y, l1, l2, logistic=True)
 
-    For the log loss, `lowest` has the least cost that each row could have, or infinity where that is unknown.
-    """
-    logistic = lowest is not None
-    if not logistic and (plain := l1 + l2 == 0).any():
-        thetas[plain] = _refined(thetas[plain][0], data, y)
-    slopes = abs(thetas[:, 1:]) * data.scale
-    penalty = l1 * slopes.sum(axis=1) + l2 * (slopes**2).sum(axis=1) / 2
-    reach = np.concatenate([[len(y) ** 0.5], data.length + len(y) ** 0.5 * abs(data.mean)])
-    blur = (EPS * abs(thetas) @ reach) ** 2  # what rounding θ can add to the squared error
-    for i in np.flatnonzero((blur > 1e-18 * penalty) & (penalty > 0)):
-        z = thetas[i, 0] + data.raw.dot(thetas[i, 1:])
-        loss = 1 + np.logaddexp(0, z - 2 * y * z).sum() if logistic else (z - y).dot(z - y)
-        doubt = blur[i] + (loss if loss < 1e8 * blur[i] else 0)  # where the fit interpolates, the loss is all rounding
-        if doubt < 1e-15 * (loss + penalty[i]):
-            continue
-        used = np.flatnonzero(thetas[i])
-        used = used[np.argsort(abs(thetas[i, used]) * reach[used])]
-        A, scale = with_ones(data.raw)[:, used], np.r_[0, data.scale][used]
-        # Only as many weights can move as there are rows: the coarsest, then the finest, and both again.
-        for free in [slice(-len(y), None), slice(len(y))] * 2 if len(used) > len(y) else [slice(None)]:
-            thetas[i, used], cost = _newton(A, y, thetas[i, used], l1[i] * scale, l2[i] * scale**2, free, logistic)
-        if lowest is not None and len(used) > len(y) and cost > lowest[i] * (1 + 1e-7):  # Newton sees only `free`
-            raise ValueError(OUT_OF_REACH)
+
+def _solve_again(rows: list, thetas: Array, data: Centred, y: Array, l1: Array, l2: Array, *, logistic: bool) -> Array:
+    if again := [i for i in rows if affordable(data, l1[i] + l2[i])]:
+        thetas[again] = precise_fits(data, y, thetas[again], l1[again], l2[again], logistic)
+    for theta in thetas[rows]:
+        size = abs(theta[0] + data.raw @ theta[1:]) + (1 if logistic else y.std())
+        if (EPS * abs(data.raw) @ abs(theta[1:]) > size / 10).any():
+            warnings.warn(
+                "The best weights are so large that rounding them spoils the predictions. Use a larger λ or "
+                "standardize=True, or centre and scale x before taking its powers.",
+                stacklevel=4,
+            )
+            break
     return thetas
 
 
 def _refined(theta: Array, data: Centred, y: Array) -> Array:
-    """Least squares once more, on the residual. Extra precision gives every digit, but is slow on large data."""
-    A, svd = with_ones(data.raw), data.svd
-    product = precise_product if A.size < 100_000 else lambda A, B, less: A @ B - less
-    gradient = product(product(A, theta[:, None], y[:, None]).T, A, np.zeros((1, len(theta))))[0]
-    slopes = svd.Vt @ ((gradient[1:] - gradient[0] * data.mean) / data.scale) / svd.s**2 @ svd.Vt
-    return theta - data.theta(gradient[0] / len(y), slopes[None])[0]
+    """Least squares once more, on the residual. Numbers cut to 21 bits multiply and add without rounding."""
 
+    def product(A: Array, x: Array, less: Array | int) -> Array:
+        big = 2.0 ** (32 + np.frexp(abs(x).max())[1])
+        A_head, x_head = A + 2**32 - 2**32, x + big - big
+        return (A_head @ x_head - less) + (A_head @ (x - x_head) + (A - A_head) @ x)
 
-@np.errstate(over="ignore", invalid="ignore")  # a wild step only fails the test on its cost
-def _newton(A: Array, y: Array, theta: Array, l1: Array, l2: Array, free: slice, logistic: bool) -> tuple[Array, float]:
-    """Newton steps in extra precision. The coarsest weight moves first, and finer ones make up for its rounding."""
-    best, least, halvings, c = theta, np.inf, 0, np.zeros(0)
-    while True:
-        z = precise_product(A, theta[:, None], (0 * y if logistic else y)[:, None])[:, 0]
-        if logistic:
-            against = (1 - 2 * y) * z
-            loss, error = np.logaddexp(0, against), (1 - 2 * y) * sigmoid(against)
-            weight = sigmoid(z) * sigmoid(-z) + 1e-6 * min(least, loss.sum()) / (1 + z**2)
-        else:  # z is the residual
-            loss, error, weight = z**2 / 2, z, np.ones(len(y))
-        cost = loss.sum() + l1 @ abs(theta) + l2 @ theta**2 / 2
-        if not cost <= least * (1 + 1e-10) and (halvings := halvings + 1) < 10:
-            theta = (theta + best) / 2
-            continue
-        if not cost < least * (1 - 1e-10):
-            break
-        best, least, theta = theta, cost, theta.copy()
-        gradient = precise_product(error[None], A, -(l1 * np.sign(theta) + l2 * theta)[None])[0]
-        R = triangle(np.vstack([weight[:, None] ** 0.5 * A[:, free], np.diag(l2[free] ** 0.5)]))
-        if not R.diagonal().all():
-            break
-        c = np.linalg.solve(R.T[::-1, ::-1], gradient[free][::-1])[::-1]  # reversed, Rᵀ needs no pivoting
-        for j in reversed(range(len(R))):
-            theta[free][j] -= (c[j] + R[j] @ (theta - best)[free]) / R[j, j]
-    if logistic and abs(c).max(initial=0) > least**0.5 / 10:
-        raise ValueError(OUT_OF_REACH)
-    return best, least
+    A = with_ones(data.raw)
+    A /= (unit := 2.0 ** np.frexp(abs(A).max(axis=0))[1])
+    gradient = product(A.T, product(A, theta * unit, y), 0) * unit
+    slopes = data.svd.Vt @ ((gradient[1:] - gradient[0] * data.mean) / data.scale) / data.svd.s**2
+    return theta - data.theta(gradient[0] / len(y), data.svd.expand(slopes)[None])[0]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from helpers.features import polynomial_features
+from helpers.inputs import Array, Data, column_names, examples, matrix
 from helpers.solvers.fit import Fit
-from helpers.solvers.inputs import Array, Data, column_names, examples, matrix
 from helpers.solvers.ridge import least_squares
 
 

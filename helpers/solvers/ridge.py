@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from helpers.inputs import Array, Data, column_names, examples, non_negative
 from helpers.solvers.centred import Centred
 from helpers.solvers.fit import Fit
-from helpers.solvers.inputs import Array, Data, column_names, examples, non_negative
-from helpers.solvers.linalg import EPS, centre, cholesky, norms
+from helpers.solvers.linalg import EPS, blocks, centre, cholesky, norms
 from helpers.solvers.polish import polish
-from helpers.solvers.svd import careful_svd
 
 
 def least_squares(X: Data, y: Data, *, standardize: bool = False) -> Fit:
@@ -30,48 +29,23 @@ def ridge(X: Data, y: Data, lam: Data, *, standardize: bool = False, penalize: D
 
 
 def ridge_slopes(data: Centred, y: Array, lams: Array) -> Array:
-    X, (m, n) = data.X, data.X.shape
-    if len(lams) == 1 and lams[0]:  # the normal equations are quickest, where they are safe
-        gram = X.T @ X if m > n else X @ X.T + (data.length / data.scale).mean() ** 2 / m
-        if factors := cholesky(gram + lams[0] * np.eye(len(gram))):
+    """A row of slopes for each λ. At a tiny λ rounding errors would show in J, so a second pass fits them away."""
+    X, (m, n), lam = data.X, data.X.shape, lams[:, None]
+    tiny = np.flatnonzero(lams < 1e-10 * data.length.dot(data.length))
+    if len(lams) == 1 and lams[0] and (m > n or not len(tiny)):  # the normal equations are quickest, where safe
+        gram = X @ X.T + data.length.mean() ** 2 / m if data.gram is None else data.gram
+        if factors := cholesky(gram + lam * np.eye(len(gram))):
             W = factors[1]
-            return (y @ X @ W @ W.T if m > n else y @ W @ W.T @ X)[None]
+            slopes = (y @ X @ W @ W.T if m > n else y @ W @ W.T @ X)[None]
+            return slopes + ((y - slopes @ X.T) @ X - lam * slopes) @ W @ W.T if len(tiny) else slopes
     if not lams.all():
         data.warn_if_dependent()
-    s = data.svd.s
-    return (s / (s**2 + lams[:, None]) * data.svd.project(y)) @ data.svd.Vt
-
-
-def ridge_leave_one_out(X: Data, y: Data, lams: Data) -> Any:
-    """The leave-one-out MSE for each λ. Leaving row i out divides its residual by 1 − Hᵢᵢ, where Hy is the fit."""
-    lams = non_negative(lams)
-    X, y = examples(X, y)
-    if (m := len(y)) < 2:
-        raise ValueError("Leave-one-out needs at least two rows: give more data.")
-    data, (y, _), lam = Centred(X, least_l2=lams.min()), centre(y), lams.reshape(-1, 1)
-    if data.svd.s.max(initial=0) > 1e4 * data.svd.s.min(initial=np.inf):
-        data.svd = careful_svd(X, data.scale)  # the formula magnifies errors in U
-    if not lams.all():
-        data.warn_if_dependent()
-    U, weight = data.svd.U, 1 / (data.svd.s**2 + lam)
-
-    # The residuals and 1 − Hᵢᵢ at λ = 0. Near Hᵢᵢ = 1 they cancel, so get those rows by projection.
-    residual, slack = y - U @ (y @ U), 1 - 1 / m - norms(U.T) ** 2
-    high = np.flatnonzero(slack < 1e-3)
-    outside = (np.arange(m)[:, None] == high).astype(float)
-    for _ in range(2):
-        outside -= outside.mean(axis=0) + U @ (U.T @ outside)
-    outside[:, norms(outside) < 1e-12] = 0
-    residual[high], slack[high] = residual @ outside, norms(outside) ** 2
-
-    # A penalty adds λ times a sum over the directions to each. On a row that is interpolated, that λ cancels.
-    total, pull = np.zeros(len(lam)), weight * (y @ U)
-    for start in range(0, m, 1024):  # in blocks, to save memory
-        rows = slice(start, start + 1024)
-        share = np.where(slack[rows] > 0, lam, 1)
-        top, bottom = residual[rows] + share * (pull @ U[rows].T), slack[rows] + share * (weight @ U[rows].T ** 2)
-        total += norms((top / bottom).T) ** 2
-    return (total / m).reshape(lams.shape)[()]
+    svd, s = data.svd, data.svd.s
+    weights = s / (s**2 + lam) * svd.project(y)
+    slopes = svd.expand(weights)
+    for i in (tiny[some] for some in blocks(len(tiny), max(1, n, 16_000 // m))):
+        slopes[i] += svd.expand((s * svd.project(y - slopes[i] @ X.T) - lam[i] * weights[i]) / (s**2 + lam[i]))
+    return slopes
 
 
 def _partly_penalized(X: Array, y: Array, lams: Array, chosen: Array) -> Array:
@@ -82,7 +56,7 @@ def _partly_penalized(X: Array, y: Array, lams: Array, chosen: Array) -> Array:
     rest[:, norms(rest) <= 16 * EPS * norms(penalized)] = 0
     slopes = np.empty((len(lams), X.shape[1]))
     slopes[:, chosen] = ridge_slopes(Centred(rest), y - U @ (y @ U), lams)
-    slopes[:, ~chosen] = ((y - slopes[:, chosen] @ penalized.T) @ U / free.s) @ free.Vt
+    slopes[:, ~chosen] = free.expand((y - slopes[:, chosen] @ penalized.T) @ U / free.s)
     return slopes
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.solvers.inputs import Data, column_names, examples, whole_number
+from helpers.inputs import Data, column_names, examples, whole_number
 from helpers.solvers.linalg import EPS, centre, norms
 
 

@@ -1,14 +1,18 @@
 """A sample of the sweep in tools/accuracy_of_solvers.py: hard designs, judged by mpmath."""
 
+import decimal
+
 import numpy as np
 import pytest
 
 import helpers as h
+from helpers.datasets import load
+from helpers.solvers.precise import MAX_VALUES
 from tools.accuracy_of_solvers import trials
-from tools.exact import LAMS, Judge, designs
+from tools.exact import LAMS, Design, Judge, designs
 from tools.solver_page import SOLVERS
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:The best weights")  # such fits are judged like any other
 SMALL, LARGE = list(designs(0, sizes=(10,))), list(designs(0, sizes=(40,)))
 
 
@@ -16,12 +20,82 @@ def label(design):
     return f"{design.family} {design.X.shape}"
 
 
+def sine(seed, m, noise=0.1):
+    rng = np.random.default_rng(seed)
+    x = rng.random(m)
+    return x, np.sin(2 * np.pi * x) + noise * rng.normal(size=m)
+
+
 @pytest.mark.parametrize("design", SMALL, ids=label)
 def test_every_solver_on_ten_rows(design):
-    faults = {(check, fault) for check, _, fault in trials(design, turn=0) if fault}
-    # The one stated limit: on x¹⁵ up to 1e30, logistic may refuse. It may not answer wrongly.
-    allowed = {("logistic L1", "refused"), ("logistic L2", "refused")} if design.X.max() > 1e25 else set()
-    assert faults <= allowed
+    assert not [trial for trial in trials(design, turn=0) if trial[2]]
+
+
+@pytest.mark.parametrize("seed", [100, 103, 105])
+def test_as_many_rows_as_weights_at_degree_fifteen(seed):
+    """The smallest direction of these columns is below their rounding error, and it still counts."""
+    x, y = sine(seed, 16)
+    assert not [
+        trial for trial in trials(Design("", h.polynomial_features(100 * x, 15), y, 1 * (y > 0)), 0) if trial[2]
+    ]
+
+
+@pytest.mark.parametrize("name", ["logistic L2", "logistic L1"])
+@pytest.mark.parametrize("tied", [False, True])
+def test_logistic_on_huge_powers_that_nearly_separate(name, tied):
+    """Without ties, plain Newton steps jam. With them, J is flat far beyond the optimum."""
+    x, y = sine(3, 12 if tied else 40)
+    X, labels, solver = h.polynomial_features(10 * np.round(4 * x) if tied else 100 * x, 15), 1 * (y > 0), SOLVERS[name]
+    theta = solver.fit(X, labels, 1e-9).theta
+    assert Judge(X, labels, logistic=True).verdict(theta, 1e-9, solver.l1_share).meets(solver.target)
+
+
+@pytest.mark.parametrize("name", ["ridge", "lasso", "elastic net"])
+@pytest.mark.parametrize("seed", range(3))
+def test_large_duplicate_columns_that_interpolate(name, seed):
+    rng, solver = np.random.default_rng(seed), SOLVERS[name]
+    X, y = 1e6 * np.sign(rng.normal(size=(8, 14)))[:, rng.integers(14, size=14)], rng.normal(size=8)
+    assert Judge(X, y).verdict(solver.fit(X, y, 2e-12).theta, 2e-12, solver.l1_share).meets(solver.target)
+
+
+@pytest.mark.parametrize("name", ["ridge", "lasso", "elastic net"])
+def test_calendar_years_with_too_many_rows_for_decimals(name):
+    x, y = sine(0, 2500)
+    X, solver = h.polynomial_features(1900 + np.round(120 * x), 5), SOLVERS[name]
+    assert X.size > MAX_VALUES
+    assert Judge(X, y).verdict(solver.fit(X, y, 1e-12).theta, 1e-12, solver.l1_share).meets(solver.target)
+
+
+def test_standardizing_is_exact_too():
+    """Scaling by powers of two loses nothing, so it may not change a standardized fit by one digit."""
+    x, y = sine(1, 12)
+    X, units = h.polynomial_features(2000 + np.round(20 * x), 5), 2.0 ** np.arange(-20, 30, 10)
+    theta = h.ridge(X, y, 1e-30, standardize=True).theta
+    assert (h.ridge(X * units, y, 1e-30, standardize=True).theta[1:] * units == theta[1:]).all()
+    assert Judge(X, y).verdict(theta, 0, 0).meets(1e-4)
+
+
+def test_weights_that_float64_cannot_hold_come_with_a_warning():
+    x, y = sine(0, 14)
+    with pytest.warns(UserWarning, match="spoils the predictions.*centre and scale") as caught:
+        h.ridge(h.polynomial_features(1900 + 120 * x, 13), y, 1e-12)
+    assert caught[0].filename == __file__
+
+
+def test_logistic_refuses_where_it_cannot_converge():
+    cars = load("auto_mpg")
+    X = h.polynomial_features(cars[["weight", "horsepower", "year", "displacement"]], 5)
+    with pytest.raises(ValueError, match="did not converge.*standardize=True"):
+        h.logistic(X, cars.mpg > 23, 1e-12)
+    assert h.accuracy(cars.mpg > 23, h.logistic(X, cars.mpg > 23, 1e-3, standardize=True).predict(X)) > 0.9
+
+
+def test_decimals_ignore_the_callers_settings():
+    x, y = sine(0, 16)
+    X = h.polynomial_features(100 * x, 13)
+    with decimal.localcontext(decimal.Context(prec=3, traps=[decimal.FloatOperation, decimal.Inexact])):
+        theta = h.ridge(X, y, 1e-12).theta
+    assert (theta == h.ridge(X, y, 1e-12).theta).all()
 
 
 @pytest.mark.parametrize("design", LARGE, ids=label)

@@ -111,6 +111,15 @@ def test_duplicates_share_their_weight(m, other_scale):
     assert_allclose(theta, [1, 2, 2, 1 / other_scale])
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_lasso_uses_one_of_two_copies(sign):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(50, 12))
+    X, y, lams = np.c_[X, sign * X[:, :6]], X @ rng.normal(size=12), np.logspace(2.5, -2, 40)
+    for theta in [*h.lasso(X, y, lams).theta, h.lasso(X, y, 1).theta, h.logistic(X, y > 0, 0.1, penalty="l1").theta]:
+        assert not (theta[1:7] * theta[13:]).any()
+
+
 def test_a_column_in_other_units_is_no_new_direction():
     celsius = np.random.default_rng(0).normal(size=50)
     with pytest.warns(UserWarning, match="only 1 independent"):

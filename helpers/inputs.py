@@ -25,7 +25,8 @@ def numbers(values: Data, name: str) -> Array:
             raise ValueError(f"{name} holds text or other non-numbers: leave it out, or encode it (pd.get_dummies).")
         array = np.where(pd.isna(array), np.nan, array)
     array = array.astype(float, copy=False)
-    if not np.isfinite(array).all():
+    flat = array.ravel(order="K")  # the sum of squares is the quickest test, but it can overflow
+    if not (np.vdot(flat, flat) < np.inf or np.isfinite(flat).all()):
         raise ValueError(f"{name} has missing or infinite values: drop those rows (dropna) or fill them in.")
     return array
 
@@ -61,7 +62,7 @@ def vector(y: Data, m: int | None = None, name: str = "y") -> Array:
         raise ValueError(f"The lengths differ: {name} has {array.size} values for {m} rows. Give one for each row.")
     if array.size == 0:
         raise ValueError("The data is empty: give at least one row.")
-    if (~np.isfinite(array) if array.dtype.kind == "f" else pd.isna(array)).any():
+    if np.count_nonzero(~np.isfinite(array) if array.dtype.kind == "f" else pd.isna(array)):
         raise ValueError(f"{name} has missing or infinite values: drop those rows (dropna) or fill them in.")
     return array.ravel()
 
@@ -88,7 +89,7 @@ def non_negative(values: Data, name: str = "λ") -> Array:
     array = numbers(values, name)
     if array.ndim > 1 or array.size == 0:
         raise ValueError(f"{name} has shape {array.shape}: give one number, or a flat sequence of at least one.")
-    if array.min() < 0:
+    if np.count_nonzero(array < 0):
         raise ValueError(f"{name} is negative ({array.min():g}): use 0 or more.")
     return array
 

@@ -1,0 +1,49 @@
+"""Leave-one-out without refitting. Leaving row i out divides its residual by 1 − Hᵢᵢ, where Hy is the fit."""
+
+from typing import Any
+
+import numpy as np
+
+from helpers.inputs import Data, examples, non_negative
+from helpers.solvers.centred import Centred
+from helpers.solvers.linalg import EPS, blocks, centre, norms
+from helpers.solvers.precise import affordable, precise_leave_one_out
+
+
+def ridge_leave_one_out(X: Data, y: Data, lams: Data) -> Any:
+    """The leave-one-out MSE of ridge regression, for each λ."""
+    shaped = non_negative(lams)
+    X, y = examples(X, y)
+    (m, n), lams = X.shape, shaped.reshape(-1, 1)
+    if m < 2:
+        raise ValueError("Leave-one-out needs at least two rows: give more data.")
+    data, (rest, _) = Centred(X, least_l2=lams.min() if m <= n else 0), centre(y)  # a tall U needs every digit
+    if not lams.all():
+        data.warn_if_dependent()
+    U, s, weight = data.svd.U, data.svd.s, 1 / (data.svd.s**2 + lams)
+    spare = len(s) < m - 1  # rows, beyond those that the fit can interpolate
+    rounding = EPS * norms((data.svd.Vt * data.reach).T) if spare or affordable(data, 1) else 0 * s  # in U S
+    doubt = np.sqrt(weight @ rounding**2)  # in H, for each λ
+
+    # The residuals and 1 − Hᵢᵢ at λ = 0. Near Hᵢᵢ = 1 they cancel, so get those rows by projection.
+    residual, slack = rest - U @ (rest @ U), 1 - 1 / m - norms(U.T) ** 2
+    high = np.flatnonzero(slack < 1e-3)
+    outside = (np.arange(m)[:, None] == high).astype(float)
+    for _ in range(2):
+        outside -= outside.mean(axis=0) + U @ (U.T @ outside)
+    outside[:, norms(outside) < 1e-12 + 4 * doubt.min()] = 0
+    residual[high], slack[high] = residual @ outside, norms(outside) ** 2
+
+    # A penalty adds λ times a sum over the directions to each. On a row that is interpolated, that λ cancels.
+    errors, pull = np.zeros(len(lams)), weight * (rest @ U)
+    for rows in blocks(m):
+        share = np.where(slack[rows] > 0, lams, 1)
+        top, bottom = residual[rows] + share * (pull @ U[rows].T), slack[rows] + share * (weight @ U[rows].T ** 2)
+        errors += norms((top / bottom).T) ** 2 / m
+
+    # Rounding counts for more where the errors are small beside y, or where a row has little slack.
+    least = (slack[high] + lams * (weight @ U[high].T ** 2)).min(axis=1, initial=1) if spare else 1
+    doubtful = doubt * (rest.std() + least * errors**0.5) > 1e-7 * least * errors**0.5
+    if again := [i for i in np.flatnonzero(doubtful) if affordable(data, lams.item(i))]:
+        errors[again] = precise_leave_one_out(data, y, lams[again, 0])
+    return errors.reshape(shaped.shape)[()]
