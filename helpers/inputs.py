@@ -69,7 +69,10 @@ def vector(y: Data, m: int | None = None, name: str = "y") -> Array:
 
 def examples(X: Data, y: Data) -> tuple[Array, Array]:
     features = matrix(X)
-    return features, numbers(vector(y, len(features)), "y")
+    y = numbers(vector(y, len(features)), "y")
+    if np.vdot(y, y) > 1e240:
+        raise ValueError("y has values around 1e120 or more, too large to square: rescale it.")
+    return features, y
 
 
 def two_classes(y: Data, m: int) -> tuple[Array, Array]:

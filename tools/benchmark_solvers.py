@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from sklearn.datasets import load_diabetes
 from threadpoolctl import threadpool_limits
 
@@ -74,16 +75,27 @@ def data_sets() -> Iterator[Data]:
     yield data("diabetes", np.delete(helpers.polynomial_features(X, 2), 20, axis=1), y, 3, standardize=True)
     cars = load("auto_mpg")
     X = helpers.polynomial_features(cars[["weight", "horsepower", "year"]], 3)
-    yield data("Auto MPG*", X, cars["mpg"], 4, standardize=True)
+    yield data("Auto MPG", X, cars["mpg"], 4, standardize=True)
     cancer = load("breast_cancer").sample(100, random_state=0)
     X, y = cancer.select_dtypes("number"), cancer.select_dtypes(exclude="number").iloc[:, 0].factorize()[0]
     yield data("cancer", helpers.polynomial_features(X, 2), y, 3, standardize=True)
+    birds = load("penguins").dropna()
+    X = pd.get_dummies(birds.drop(columns=["body_mass_g", "year"]), drop_first=True, dtype=float)
+    X = X.join(helpers.polynomial_features(X.iloc[:, :3], 2).iloc[:, 3:])
+    yield data("penguins*", X, birds["body_mass_g"], 4, standardize=True)
+    x = np.random.default_rng(1).uniform(-1, 1, (118, 3))
+    yield data("disc*", helpers.polynomial_features(x[:, :2], 6), x[:, 0] ** 2 + x[:, 1] ** 2 + x[:, 2] / 3, 4)
     yield data("random", *correlated(2_000, 300, seed=1), 2.5)
     x = rng.random(20_000)
-    yield data("powers*", helpers.polynomial_features(x, 12), np.sin(2 * np.pi * x) + 0.3 * rng.normal(size=len(x)), 7)
+    yield data("powers", helpers.polynomial_features(x, 12), np.sin(2 * np.pi * x) + 0.3 * rng.normal(size=len(x)), 7)
     yield data("random", *correlated(10_000, 100), 3)
     yield data("random", *correlated(100_000, 100), 3)
     yield data("random", *correlated(200, 5_000), 1.5)
+    X, y = correlated(30_000, 40, seed=2)
+    yield data("mixed units*", (X + 3) * np.logspace(-1, 3, 40), y, 6)
+    factors = np.random.default_rng(3).normal(size=(2_500, 10))
+    X, y = correlated(500, 2_000, seed=3)
+    yield data("factors*", X + factors[:500] @ factors[500:].T / 3, y + factors[:500, 0], 2)
 
 
 def gap(solver: str, X: Array, y: Array, lams: Array, thetas: Array, reference: Array) -> float:

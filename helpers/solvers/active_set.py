@@ -59,7 +59,9 @@ def _enter(squares: Squares, l1: float, l2: float, signs: Array, slopes: Array) 
     if not len(entering):
         return 0
     active = int(np.count_nonzero(signs))
-    room = 48 + active // 2 if l2 else max(1, min(48 + active // 2, (squares.rank - active) // 3))
+    room = 1 + min(47, squares.rank // 4) + active // 2
+    if not l2:  # the lasso never needs more columns than are independent
+        room = max(1, min(room, (squares.rank - active) // 3))
     if len(entering) > room:
         entering = entering[abs(slopes[entering]).argsort()[-room:]]
     signs[entering] = np.sign(slopes[entering])

@@ -40,7 +40,7 @@ def _base_rate(A: Array, y: Array) -> Array:
 def _l2_path(data: Centred, y: Array, l2s: Array) -> tuple[Array, Array]:
     """θ for each penalty, strongest first, each fit starting at the last."""
     # Σθⱼ² does not mind a rotation. The orthogonal columns U S are fewer on wide data, and safer at a small λ.
-    rotate = len(y) <= len(data.length) or l2s.min() * 1e9 <= data.length.dot(data.length)
+    rotate = len(y) <= len(data.length) or l2s.min() <= 1e-9 * data.length.dot(data.length)
     A = with_ones(data.svd.U * data.svd.s if rotate else data.X)
     thetas, left, theta = np.empty((len(l2s), A.shape[1])), 0 * l2s, _base_rate(A, y)
     for i in np.argsort(-l2s):

@@ -44,7 +44,8 @@ def precise_fits(data: Centred, y: Array, starts: Array, l1s: Array, l2s: Array,
         check_converged(left)
         return theta
 
-    with _squares(data, y, l1s + l2s) as squares:
+    largest = abs(starts[:, 1:] * data.scale).max(axis=1, initial=1)  # `tiny` times a weight must vanish beside λ
+    with _squares(data, y, (l1s + l2s) / largest) as squares:
         scale = decimals(np.r_[1, data.scale])
         return [fit(l1, l2, decimals(start) * scale) / scale for start, l1, l2 in zip(starts, l1s, l2s, strict=True)]
 

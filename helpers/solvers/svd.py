@@ -47,7 +47,7 @@ def svd(X: Array, gram: Array | None, length: Array, noise: Array, l2: float) ->
     if gram is None:
         gram = X.T @ X if m > n else X @ X.T - length @ length / m
     squares, vectors = np.linalg.eigh(gram)
-    large = (squares + l2 * (squares > 1e-13 * squares[-1])) * GRAM_LIMIT > squares[-1]
+    large = squares + l2 * (squares > 1e-13 * squares[-1]) > squares[-1] / GRAM_LIMIT
     s, kept = np.sqrt(squares[large]), vectors[:, large]
     if m <= n and len(s) == rank:
         return Svd([kept], s, [(kept / s).T, X])
@@ -58,7 +58,7 @@ def svd(X: Array, gram: Array | None, length: Array, noise: Array, l2: float) ->
     R = factors[0] if factors else triangle(X) if m > n else X
     U, s, Vt = np.linalg.svd(R, full_matrices=False)
     s, Vt = s[:rank], Vt[:rank] * (length > 0)
-    uneven = length.max() > 1e3 * length[length > 0].min() and s[0] ** 2 > 1e18 * l2
+    uneven = length.max() > 1e3 * length[length > 0].min() and l2 < 1e-18 * s[0] ** 2
     if uneven or s[-1] * 1e8 <= s[0]:  # that SVD is accurate only relative to the largest value
         s, Vt = _graded_svd(R, noise, rank)
     elif factors:

@@ -89,6 +89,7 @@ def test_bad_lambda(solver, lam, message):
         (lambda: h.ridge(frame, y, 1, penalize=[2]), "from 0 to 1"),
         (lambda: h.ridge(frame, y, 1, penalize=[True, False]), "positions"),
         (lambda: h.ridge(np.array(x) * 1e200, y, 1), "rescale"),
+        (lambda: h.lasso(x, np.array(y) * 1e200, 1), "y has.*rescale"),
         (lambda: h.ridge(np.array(x) * 1e-200, y, 0), "rescale"),
         (lambda: h.ridge(frame, y, 1).predict(x), "2 columns, but X has 1"),
         (lambda: h.ridge(frame, y, 1).predict(frame[["b", "a"]]), "in order"),

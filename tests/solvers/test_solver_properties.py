@@ -78,6 +78,22 @@ def test_row_order_does_not_matter(solver, problem, lam):
     assert_allclose(solver.fit(X[::-1], y[::-1], lam).theta, solver.fit(X, y, lam).theta, atol=1e-7)
 
 
+@every_solver
+@quick
+@given(problems(), lambdas)
+def test_the_layout_in_memory_does_not_matter(solver, problem, lam):
+    X, y = target(solver, problem)
+    assert_allclose(solver.fit(np.asfortranarray(X), y, lam).theta, solver.fit(X, y, lam).theta, atol=1e-7)
+
+
+@quick
+@given(problems(), lambdas, st.integers(0, 100))
+def test_the_lasso_at_a_vanishing_penalty_is_free_of_the_units_of_y(problem, lam, exponent):
+    X, y, _ = problem
+    unit = 10.0**exponent
+    assert_allclose(h.lasso(X, y * unit, lam * 1e-14).theta / unit, h.lasso(X, y, 1e-14).theta, atol=1e-6, rtol=1e-6)
+
+
 @pytest.mark.parametrize("solver", [h.ridge, h.lasso, h.elastic_net])
 @quick
 @given(problems(), lambdas, st.floats(-1e4, 1e4))
