@@ -29,11 +29,12 @@ def blocks(m: int, size: int = 1024) -> list[slice]:
     return [slice(start, start + size) for start in range(0, m, size)]
 
 
-def triangle(X: Array) -> Array:
-    """R of X = QR."""
+def triangle(*parts: Array) -> Array:
+    """R of X = QR, where X is these parts side by side."""
+    X = parts[0]
     if len(X) > (size := max(2048, 4 * X.shape[1])):
-        return triangle(np.vstack([triangle(X[rows]) for rows in blocks(len(X), size)]))
-    return np.asarray(np.linalg.qr(X, mode="r"))
+        return triangle(np.vstack([triangle(*(part[rows] for part in parts)) for rows in blocks(len(X), size)]))
+    return np.asarray(np.linalg.qr(np.column_stack(parts), mode="r"))
 
 
 def cholesky(gram: Array, limit: float = GRAM_LIMIT) -> tuple[Array, Array] | None:

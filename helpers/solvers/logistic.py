@@ -41,7 +41,9 @@ def _l2_path(data: Centred, y: Array, l2s: Array) -> tuple[Array, Array]:
     """θ for each penalty, strongest first, each fit starting at the last."""
     # Σθⱼ² does not mind a rotation. The orthogonal columns U S are fewer on wide data, and safer at a small λ.
     rotate = len(y) <= len(data.length) or l2s.min() <= 1e-9 * data.length.dot(data.length)
-    A = with_ones(data.svd.U * data.svd.s if rotate else data.X)
+    A = with_ones(data.svd.U if rotate else data.X)
+    if rotate:
+        A[:, 1:] *= data.svd.s
     thetas, left, theta = np.empty((len(l2s), A.shape[1])), 0 * l2s, _base_rate(A, y)
     for i in np.argsort(-l2s):
         step = _RidgeStep(A, l2s[i])
@@ -77,7 +79,9 @@ class _RidgeStep:
 def _l1_path(data: Centred, y: Array, l1s: Array) -> tuple[Array, Array]:
     """The same for L1. Between two penalties it comes down in stages, the last few of them rough."""
     origin = np.clip(0, data.raw.min(axis=0), data.raw.max(axis=0))  # a large mean would round small rows away
-    A = with_ones((data.raw - origin) / data.scale)
+    A = with_ones(data.raw)
+    A -= np.r_[0, origin]
+    A /= np.r_[1, data.scale]
     thetas, left, theta = np.empty((len(l1s), A.shape[1])), 0 * l1s, _base_rate(A, y)
     moment = (y - y.mean()) @ data.X
     A[:, 1:][:, data.copies(moment)] = 0  # they would share a weight at random
@@ -109,7 +113,7 @@ class _LassoStep:
         y = error / root - level * root + X.dot(now)
 
         def reduced() -> tuple[Array, Array]:
-            R = triangle(np.column_stack([X, y]))[: len(used)]
+            R = triangle(X, y)[: len(used)]
             return R[:, :-1], R[:, -1]
 
         gram = X.T @ X if len(X) > len(used) else None

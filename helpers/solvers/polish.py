@@ -11,8 +11,8 @@ from helpers.solvers.newton import check_converged
 from helpers.solvers.precise import affordable, precise_fits
 
 
-def polish(thetas: Array, data: Centred, y: Array, l1: Array, l2: Array) -> Array:
-    """Solve again in decimals, in place, each row of `thetas` whose rounding errors could show in J."""
+def polish(thetas: Array, data: Centred, y: Array, l1: Array, l2: Array, *, zeros: bool = False) -> Array:
+    """Solve again in decimals each row of `thetas` whose rounding errors could show in J, or in its `zeros`."""
     lams, sizes = l1 + l2, abs(thetas[:, 1:])
     if not lams[least := lams.argmin()] and data.X.size < 100_000:
         thetas[lams == 0] = _refined(thetas[least], data, y)
@@ -23,6 +23,9 @@ def polish(thetas: Array, data: Centred, y: Array, l1: Array, l2: Array) -> Arra
         return np.sum((thetas[i, 0] + data.raw @ thetas[i, 1:] - y) ** 2) + (not lams[i]) * 1e-7 * y @ y
 
     rows = [i for i in (blur > 1e-11 * penalty).nonzero()[0] if blur[i] > 1e-11 * loss(i)]
+    if zeros:  # a slope that beats the penalty can hide in its own rounding error
+        noise = 100 * EPS * (data.length * (sizes == 0)).max(axis=1, initial=0)
+        rows += [i for i in np.flatnonzero(l1 * noise) if i not in rows and l1[i] < noise[i] * loss(i) ** 0.5]
     return _solve_again(rows, thetas, data, y, l1, l2, logistic=False) if rows else thetas
 
 

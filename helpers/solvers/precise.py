@@ -67,6 +67,7 @@ class _Squares:
     def __init__(self, data: Centred, y: Array, tiny: Decimal) -> None:
         self.A = decimals(with_ones(data.raw)) / decimals(np.r_[1, data.scale])
         self.varying, self.rank, self.tiny = data.length.nonzero()[0], len(y) - 1, tiny
+        self.l1 = Decimal()
         self.aim(decimals(y), 1)
 
     def aim(self, y: Array, weight: Array | int) -> None:
@@ -86,9 +87,12 @@ class _Squares:
         return self.last[active].astype(float)
 
     def slopes(self) -> Array:
-        return (self.moment - self.gram @ self.last).astype(float)
+        slopes = self.moment - self.gram @ self.last
+        beats = abs(slopes) > self.l1 * (1 + Decimal("1e-45"))  # by however little: make it show in float64
+        return slopes.astype(float) * (1 + 1e-8 * beats)
 
     def fit(self, l1: float, l2: float, start: Array) -> Array:
+        self.l1 = Decimal(l1)
         if l1:
             active_set(self, l1, l2, start[1:].astype(float), 0 * self.length)
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from helpers.solvers.active_set import active_set
 from helpers.solvers.linalg import EPS, norms
 
 Reduction = Callable[[], tuple[Array, Array]]
+FEW = 24  # up to this many columns, a call to NumPy costs more than its arithmetic
 
 
 class L1Problem:
@@ -26,10 +28,35 @@ class L1Problem:
         if not self.safe and l1 >= self.floor:
             with suppress(np.linalg.LinAlgError):
                 slopes, optimal = active_set(self.quick, l1, l2, theta, slopes)
-                if optimal and l1 >= self.floor + self.margin * abs(theta).dot(self.quick.length):
+                if optimal and self._trusts(l1, theta):
                     return slopes
         self.safe = self.safe or _Orthogonal(*self.reduced())
         return active_set(self.safe, l1, l2, theta, 0 * slopes)[0]
+
+    def coast(self, signs: Array, l1s: Array, l2s: Array, thetas: Array, shares: Array) -> int:
+        """A shortcut down a path with few columns in use: try the same signs on several penalties in one call.
+
+        The first that fails shows which signs to try next. Fills in θ and slopes ÷ l1, and returns how many are right.
+        """
+        gram, moment, done, misses = self.quick.gram, self.quick.moment, 0, 0
+        if gram is None or self.safe:
+            return 0
+        stop, eye = np.count_nonzero(l1s >= self.floor), np.eye(FEW)
+        with suppress(np.linalg.LinAlgError):
+            while done < stop and misses < 3 and (k := len(active := signs.nonzero()[0])) <= FEW:
+                some, A = slice(done, min(done + 96 // (k + 4), stop)), gram.take(active, axis=0)
+                l1, H = l1s[some, None], A.take(active, axis=1) + l2s[some, None, None] * eye[:k, :k]
+                weights = np.linalg.solve(H, (moment[active] - l1 * signs[active])[..., None])[..., 0]
+                thetas[some], shares[some] = 0, (moment - weights.dot(A)) / l1
+                thetas[some, active] = weights
+                wanted = np.sign(np.trunc(shares[some] + np.sign(thetas[some]) / 2))  # in use, a share is ±1 or more
+                wrong = (wanted != signs).nonzero()[0]
+                right, signs = (wrong[0], wanted[wrong[0]]) if len(wrong) else (len(H), signs)
+                done, misses = done + right, 0 if right else misses + 1
+        return int(np.append(self._trusts(l1s[:done], thetas[:done]), False).argmin())
+
+    def _trusts(self, l1: Any, theta: Array) -> Any:
+        return l1 >= self.floor + self.margin * abs(theta).dot(self.quick.length)
 
 
 class _NormalEquations:

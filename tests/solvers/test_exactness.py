@@ -66,6 +66,12 @@ def test_calendar_years_with_too_many_rows_for_decimals(name):
     assert Judge(X, y).verdict(solver.fit(X, y, 1e-12).theta, 1e-12, solver.l1_share).meets(solver.target)
 
 
+def test_the_lasso_finds_a_column_whose_slope_is_below_its_rounding_error():
+    """Only the two rows near zero need it, and the large rows of x¹² drown them."""
+    X, y = h.polynomial_features([0.5, 2, 55, 70, 90], 15), np.array([1.0, 2, 0, 1, 0])
+    assert Judge(X, y).verdict(h.lasso(X, y, 5).theta, 5, 1).same_support
+
+
 def test_standardizing_is_exact_too():
     """Scaling by powers of two loses nothing, so it may not change a standardized fit by one digit."""
     x, y = sine(1, 12)
