@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import load_diabetes
+from sklearn.datasets import load_diabetes, load_digits, load_wine
 from threadpoolctl import threadpool_limits
 
 import helpers
@@ -85,6 +85,10 @@ def data_sets() -> Iterator[Data]:
     yield data("penguins", X, birds["body_mass_g"], 4, standardize=True)
     x = np.random.default_rng(1).uniform(-1, 1, (118, 3))
     yield data("disc", helpers.polynomial_features(x[:, :2], 6), x[:, 0] ** 2 + x[:, 1] ** 2 + x[:, 2] / 3, 4)
+    X, _ = load_wine(return_X_y=True)
+    yield data("wine*", X[:, 1:], X[:, 0], 3, standardize=True)
+    X, y = load_digits(return_X_y=True)
+    yield data("digits*", X[:300], y[:300], 3)
     yield data("random", *correlated(2_000, 300, seed=1), 2.5)
     x = rng.random(20_000)
     yield data("powers", helpers.polynomial_features(x, 12), np.sin(2 * np.pi * x) + 0.3 * rng.normal(size=len(x)), 7)
@@ -207,15 +211,24 @@ def line(row: Row) -> list[str]:
 
 
 def growth(rows: list[Row]) -> str:
-    small, large = ([r.ours for r in rows if r.data.X.shape == (m, 100) and r.job != "5-fold"] for m in (10**4, 10**5))
-    factors = np.divide(large, small)
-    return f"From 10,000 to 100,000 rows our time grows {factors.min():.0f}- to {factors.max():.0f}-fold."
+    small, large = ([(r.ours, r.theirs) for r in rows if r.data.X.shape == (m, 100)] for m in (10**4, 10**5))
+    ours, theirs = (f"{np.median(f):.0f}-fold ({f.min():.0f} to {f.max():.0f})" for f in np.divide(large, small).T)
+    return f"From 10,000 to 100,000 rows our median time grows {ours}, and scikit-learn's {theirs}."
+
+
+def means(label: str, rows: list[Row], jobs: list[str]) -> list[str]:
+    logs = [[np.log(r.theirs / r.ours) for r in rows if r.job == job] for job in jobs]
+    return [label, *(f"{np.exp(np.mean(values)):.1f}" for values in logs)]
 
 
 def report(rows: list[Row]) -> str:
     """The geometric means, a grid of ratios, the rows that we lose, and every row."""
     jobs = list(dict.fromkeys(row.job for row in rows))
-    means = [np.exp(np.mean([np.log(r.theirs / r.ours) for r in rows if r.job == job])) for job in jobs]
+    groups = {
+        "Every row": rows,
+        "Rows where the peer reaches the accuracy": [row for row in rows if row.route],
+        "Starred data": [row for row in rows if "*" in row.data.name],
+    }
     grid = [
         [name, *(" · ".join(ratio(r) for r in rows if (r.data.name, r.solver) == (name, s)) for s in SOLVERS)]
         for name in dict.fromkeys(row.data.name for row in rows)
@@ -223,7 +236,7 @@ def report(rows: list[Row]) -> str:
     head = ["Data", "Solver", "Job", "Ours, ms", "Peer, ms", "Peer ÷ ours", "Peak ÷ X, ours / peer", "Peer's route"]
     parts = [
         machine(),
-        table(["Geometric mean", *jobs], [["Peer ÷ ours", *(f"{mean:.1f}" for mean in means)]]),
+        table(["Peer ÷ ours, geometric mean", *jobs], [means(label, some, jobs) for label, some in groups.items()]),
         f"Each cell lists: {' · '.join(jobs)} (ridge only).",
         table(["Peer ÷ ours", *SOLVERS], grid),
         growth(rows),

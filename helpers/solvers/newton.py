@@ -6,6 +6,7 @@ pushes the examples away from the boundary, and is taken down in stages.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ Step = Callable[[Array, Array, Array], Array]  # (θ, each example's y − h, it
 
 
 def newton(
-    A: Array, sign: Array, theta: Array, l1: float, l2: float, solve: Step, tolerance: float, patience: int = 30
+    A: Array, sign: Array, theta: Array, l1: float, l2: Any, solve: Step, tolerance: float, patience: int = 30
 ) -> tuple[Array, float]:
     """The best θ, and the share of J that may be left to gain: zero, if that is within `tolerance`.
 
@@ -28,10 +29,10 @@ def newton(
     def cost(margin: Array, theta: Array, barrier: float = 0) -> float:
         slopes = theta[1:].astype(float, copy=False)
         loss = np.log1p(np.exp(-abs(margin))).sum() - np.minimum(margin, 0).sum()
-        penalty = l1 * abs(slopes).sum() if l1 else l2 / 2 * slopes.dot(slopes)
+        penalty = (l1 and l1 * abs(slopes).sum()) + slopes.dot(l2 * slopes) / 2
         return loss + penalty - (barrier and barrier * np.arcsinh(margin).mean())
 
-    margin, m = margins(theta), len(A)
+    margin, m, penalized = margins(theta), len(A), bool(np.count_nonzero(l1 + l2))
     J = cost(margin, theta)
     extra, barrier, stuck = J / 100, 0.0, 0
     for _ in range(500):
@@ -39,15 +40,15 @@ def newton(
         weight = wrong * (1 - wrong) + extra / m * near
         step = solve(theta, sign * (wrong + (barrier and barrier / m * near**0.5)), weight)
         change, moved = margins(step), step[1:].astype(float, copy=False)
-        if not l1 and not l2 and (margin.min() > 0 or change.max() > max(0.1, -1e10 * change.min())):
+        if not penalized and (margin.min() > 0 or change.max() > max(0.1, -1e10 * change.min())):
             raise ValueError("The classes are separable, so at λ = 0 no finite fit exists: use λ > 0.")
-        promise = gain = weight.dot(change**2) + l2 * moved.dot(moved) + 1e-100 * J
+        promise = gain = weight.dot(change**2) + moved.dot(l2 * moved) + 1e-100 * J
         now, then = cost(margin, theta, barrier) if barrier else J, cost(margin + change, theta + step, barrier)
         left = max(gain, barrier, extra * (extra / J) / 1000) / J
         if left <= tolerance and not barrier and (change**2 * near).max() <= 1e4 * tolerance:  # the margins settled
             return theta + step if then <= J * (1 + 1e-9) else theta, 0.0
 
-        if now - then > 0.55 * promise and (l1 or l2):  # better than promised: go further
+        if now - then > 0.55 * promise and penalized:  # better than promised: go further
             while (further := cost(margin + 2 * change, theta + 2 * step, barrier)) < then:
                 step, change, then = 2 * step, 2 * change, further
         while then > now + 1e-13 * J - 1e-4 * promise:  # worse than promised: go less far
@@ -60,7 +61,7 @@ def newton(
         stuck += promise < gain and then > now - 1e-10 * gain  # the promise was only rounding error
         if stuck > 3:
             break
-        if promise < gain and (l1 or l2) and not (patience := patience - 1):
+        if promise < gain and penalized and not (patience := patience - 1):
             barrier = J / 100
         extra = barrier or min(gain, J)
         if gain * m <= barrier and promise >= gain:

@@ -6,6 +6,7 @@ import numpy as np
 
 from helpers.inputs import Array
 from helpers.solvers.centred import Centred
+from helpers.solvers.fit import Fit, LogisticFit
 from helpers.solvers.linalg import EPS, with_ones
 from helpers.solvers.newton import check_converged
 from helpers.solvers.precise import affordable, precise_fits
@@ -19,13 +20,13 @@ def polish(thetas: Array, data: Centred, y: Array, l1: Array, l2: Array, *, zero
     blur = (EPS * sizes.dot(data.reach)) ** 2  # what rounding can add to the squared error
     penalty = l1 * sizes.dot(data.scale) + l2 * (sizes * sizes).dot(data.scale * data.scale)
 
-    def loss(i: int) -> float:  # at λ = 0 a perfect fit costs nothing, so there nine digits of y will do
+    def loss(i: int | np.intp) -> float:  # at λ = 0 a perfect fit costs nothing, so there nine digits of y will do
         return np.sum((thetas[i, 0] + data.raw @ thetas[i, 1:] - y) ** 2) + (not lams[i]) * 1e-7 * y @ y
 
     rows = [i for i in (blur > 1e-11 * penalty).nonzero()[0] if blur[i] > 1e-11 * loss(i)]
     if zeros:  # a slope that beats the penalty can hide in its own rounding error
         noise = 100 * EPS * (data.length * (sizes == 0)).max(axis=1, initial=0)
-        rows += [i for i in np.flatnonzero(l1 * noise) if i not in rows and l1[i] < noise[i] * loss(i) ** 0.5]
+        rows += [i for i in np.flatnonzero(l1) if i not in rows and l1[i] < noise[i] * loss(i) ** 0.5]
     return _solve_again(rows, thetas, data, y, l1, l2, logistic=False) if rows else thetas
 
 
@@ -39,17 +40,24 @@ def polish_logistic(thetas: Array, data: Centred, y: Array, l1: Array, l2: Array
 
 
 def _solve_again(rows: list, thetas: Array, data: Centred, y: Array, l1: Array, l2: Array, *, logistic: bool) -> Array:
+    def spoilt(theta: Array) -> bool:  # rounding can reach the first digit of a prediction
+        size = abs(theta[0] + data.raw @ theta[1:]) + (1 if logistic else y.std())
+        return (EPS * abs(data.raw) @ abs(theta[1:]) > size / 10).any()
+
+    def error(theta: Array) -> float:
+        return (LogisticFit if logistic else Fit)(theta).error(data.raw, y)
+
     if again := [i for i in rows if affordable(data, l1[i] + l2[i])]:
         thetas[again] = precise_fits(data, y, thetas[again], l1[again], l2[again], logistic)
-    for theta in thetas[rows]:
-        size = abs(theta[0] + data.raw @ theta[1:]) + (1 if logistic else y.std())
-        if (EPS * abs(data.raw) @ abs(theta[1:]) > size / 10).any():
-            warnings.warn(
-                "The best weights are so large that rounding them spoils the predictions. Use a larger λ or "
-                "standardize=True, or centre and scale x before taking its powers.",
-                stacklevel=4,
-            )
-            break
+    if rows := [i for i in rows if spoilt(thetas[i])]:
+        warnings.warn(
+            "The best weights cancel in more digits than float64 has, so this fit may fall short of the best. Use a "
+            "larger λ or standardize=True, or centre and scale x before taking its powers.",
+            stacklevel=4,
+        )
+    if again := [i for i in rows if i in again]:  # smaller weights may predict better than the best do, once rounded
+        steady = precise_fits(data, y, thetas[again], l1[again], l2[again], logistic, steady=True)
+        thetas[again] = [min(pair, key=error) for pair in zip(thetas[again], np.array(steady, float), strict=True)]
     return thetas
 
 

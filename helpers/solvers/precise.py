@@ -11,7 +11,7 @@ import numpy as np
 from helpers.inputs import Array
 from helpers.solvers.active_set import active_set
 from helpers.solvers.centred import Centred
-from helpers.solvers.linalg import with_ones
+from helpers.solvers.linalg import EPS, with_ones
 from helpers.solvers.newton import check_converged, newton
 
 MAX_COLUMNS, MAX_VALUES = 128, 10_000
@@ -26,33 +26,35 @@ def affordable(data: Centred, lam: float) -> bool:
     return n <= MAX_COLUMNS and m * n <= MAX_VALUES and bool(lam or len(data.svd.s) == min(m - 1, n))
 
 
-def precise_fits(data: Centred, y: Array, starts: Array, l1s: Array, l2s: Array, logistic: bool) -> list[Array]:
-    """The exact θ for each penalty, from a guess at it."""
-    sign = 2 * y - 1
+def precise_fits(
+    data: Centred, y: Array, starts: Array, l1s: Array, l2s: Array, logistic: bool, *, steady: bool = False
+) -> list[Array]:
+    """The exact θ for each penalty, from a guess. With `steady`, a weight also pays for the error of rounding it."""
+    sign, price = 2 * y - 1, (steady * EPS * data.reach / data.scale) ** 2
 
     def step(l1: float, l2: float, theta: Array, error: Array, weight: Array) -> Array:
         z, weight = squares.A @ theta, decimals(weight)
         exact = decimals(sign) / (1 + exp(np.minimum(decimals(sign) * z, 600)))  # y − h, with all its digits
         error = np.where(abs(exact.astype(float) - error) < 1e-12 * abs(error), exact, decimals(error))
         squares.aim(z + error / weight, weight)
-        return squares.fit(l1, l2, theta) - theta
+        return squares.fit(l1, l2, theta, search=bool(l1)) - theta
 
     def fit(l1: float, l2: float, start: Array) -> Array:
         if not logistic:
-            return squares.fit(l1, l2, start)
-        theta, left = newton(squares.A, sign, start, l1, l2, partial(step, l1, l2), 1e-22, patience=4)
+            return squares.fit(l1, l2, start, search=bool(l1) and not steady)
+        theta, left = newton(squares.A, sign, start, l1, l2 + price, partial(step, l1, l2), 1e-22, patience=4)
         check_converged(left)
         return theta
 
     largest = abs(starts[:, 1:] * data.scale).max(axis=1, initial=1)  # `tiny` times a weight must vanish beside λ
     with _squares(data, y, (l1s + l2s) / largest) as squares:
-        scale = decimals(np.r_[1, data.scale])
+        scale, squares.tiny = decimals(np.r_[1, data.scale]), squares.tiny + decimals(price)
         return [fit(l1, l2, decimals(start) * scale) / scale for start, l1, l2 in zip(starts, l1s, l2s, strict=True)]
 
 
 def precise_leave_one_out(data: Centred, y: Array, lams: Array) -> list[float]:
     def error(lam: float) -> float:
-        solved = _solve(squares.gram + np.diag([Decimal(lam) + squares.tiny] * X.shape[1]), X.T).T
+        solved = _solve(squares.gram + np.diag(Decimal(lam) + squares.tiny), X.T).T
         residual = decimals(y) - squares.mean[-1] - solved @ squares.moment
         return float(np.mean((residual / (1 - Decimal(1) / len(y) - (X * solved).sum(axis=1))) ** 2))
 
@@ -66,7 +68,7 @@ class _Squares:
 
     def __init__(self, data: Centred, y: Array, tiny: Decimal) -> None:
         self.A = decimals(with_ones(data.raw)) / decimals(np.r_[1, data.scale])
-        self.varying, self.rank, self.tiny = data.length.nonzero()[0], len(y) - 1, tiny
+        self.varying, self.rank, self.tiny = data.length.nonzero()[0], len(y) - 1, np.array([tiny] * len(data.scale))
         self.l1 = Decimal()
         self.aim(decimals(y), 1)
 
@@ -81,7 +83,7 @@ class _Squares:
         self.gram, self.moment, self.length = G[:-1, :-1], G[:-1, -1], abs(G.diagonal()[:-1].astype(float)) ** 0.5
 
     def weights(self, active: Array, pull: Array, l2: Array | float) -> Array:
-        H = self.gram[np.ix_(active, active)] + np.diag(decimals(l2 + 0 * pull) + self.tiny)
+        H = self.gram[np.ix_(active, active)] + np.diag(decimals(l2 + 0 * pull) + self.tiny[active])
         self.last = np.zeros(len(self.gram), dtype=object)
         self.last[active] = _solve(H, (self.moment[active] - decimals(pull))[:, None])[:, 0]
         return self.last[active].astype(float)
@@ -91,12 +93,14 @@ class _Squares:
         beats = abs(slopes) > self.l1 * (1 + Decimal("1e-45"))  # by however little: make it show in float64
         return slopes.astype(float) * (1 + 1e-8 * beats)
 
-    def fit(self, l1: float, l2: float, start: Array) -> Array:
-        self.l1 = Decimal(l1)
-        if l1:
-            active_set(self, l1, l2, start[1:].astype(float), 0 * self.length)
+    def fit(self, l1: float, l2: float, start: Array, *, search: bool) -> Array:
+        """The best θ. Without a `search`, an L1 penalty keeps the zeros and signs of `start`."""
+        self.l1, slopes = Decimal(l1), start[1:].astype(float)
+        if search:
+            active_set(self, l1, l2, slopes, 0 * slopes)
         else:
-            self.weights(self.varying, 0.0 * self.varying, l2)
+            active = slopes.nonzero()[0] if l1 else self.varying
+            self.weights(active, l1 * np.sign(slopes[active]), l2)
         return np.r_[self.mean[-1] - self.mean[:-1] @ self.last, self.last]
 
 

@@ -68,7 +68,7 @@ def test_calendar_years_with_too_many_rows_for_decimals(name):
 
 def test_the_lasso_finds_a_column_whose_slope_is_below_its_rounding_error():
     """Only the two rows near zero need it, and the large rows of x¹² drown them."""
-    X, y = h.polynomial_features([0.5, 2, 55, 70, 90], 15), np.array([1.0, 2, 0, 1, 0])
+    X, y = h.polynomial_features([0.01, 3, 55, 69, 89], 15), np.array([1.0, 2, 0, -7, -7])
     assert Judge(X, y).verdict(h.lasso(X, y, 5).theta, 5, 1).same_support
 
 
@@ -81,11 +81,15 @@ def test_standardizing_is_exact_too():
     assert Judge(X, y).verdict(theta, 0, 0).meets(1e-4)
 
 
-def test_weights_that_float64_cannot_hold_come_with_a_warning():
-    x, y = sine(0, 14)
-    with pytest.warns(UserWarning, match="spoils the predictions.*centre and scale") as caught:
-        h.ridge(h.polynomial_features(1900 + 120 * x, 13), y, 1e-12)
-    assert caught[0].filename == __file__
+@pytest.mark.parametrize("name", SOLVERS)
+def test_weights_that_float64_cannot_hold_give_way_to_ones_that_predict(name):
+    x, y = sine(0, 20)
+    X, solver = h.polynomial_features(1900 + np.round(120 * x), 12), SOLVERS[name]
+    y = np.sin(9 * x) + np.resize([-1, 1], 20) > 0 if solver.logistic else y
+    with pytest.warns(UserWarning, match="fall short.*centre and scale") as caught:
+        fit = solver.fit(X, y, 1e-9)
+    assert fit.error(X, y) < solver.fit(X[:, :5], y, 1e-9).error(X[:, :5], y)
+    assert name == "lasso" or caught[0].filename == __file__
 
 
 def test_logistic_refuses_where_it_cannot_converge():
