@@ -1,5 +1,7 @@
 """Turn what a user passes into float arrays, or say what is wrong with it."""
 
+import inspect
+import warnings
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -10,6 +12,14 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Data = Any  # a number, list, array, Series or DataFrame
+
+
+def warn(message: str) -> None:
+    """A warning that points at the user's own line."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("helpers."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
 
 
 def numbers(values: Data, name: str) -> Array:
@@ -27,7 +37,8 @@ def numbers(values: Data, name: str) -> Array:
     array = array.astype(float, copy=False)
     flat = array.ravel(order="K")  # the sum of squares is the quickest test, but it can overflow
     if not (np.vdot(flat, flat) < np.inf or np.isfinite(flat).all()):
-        raise ValueError(f"{name} has missing or infinite values: drop those rows (dropna) or fill them in.")
+        mend = "use finite numbers" if name in ("λ", "steps") else "drop those rows (dropna) or fill them in"
+        raise ValueError(f"{name} has missing or infinite values: {mend}.")
     return array
 
 

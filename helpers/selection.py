@@ -44,7 +44,11 @@ def cross_validate(solver: Solver, X: Data, y: Data, lams: Data, *, folds: Folds
     pairs = _pairs(X, y, folds, seed)
     errors = np.empty((len(pairs), len(lams)))
     for fold, (train, test) in enumerate(pairs):
-        fit = solver(_rows(X, train), _rows(y, train), lams)
+        try:
+            fit = solver(_rows(X, train), _rows(y, train), lams)
+        except ValueError as error:
+            error.add_note(f"This was on the {len(train)} training rows of fold {fold + 1} of {len(pairs)}.")
+            raise
         errors[fold] = _error(fit, _rows(X, test), _rows(y, test))
     pooled = np.average(errors, axis=0, weights=[len(test) for _, test in pairs])
     return pd.DataFrame({"error": pooled, "std_error": _std_error(errors)}, index=pd.Index(lams, name="λ"))

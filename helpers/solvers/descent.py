@@ -6,9 +6,9 @@ import numpy as np
 
 from helpers.inputs import Array, Data, column_names, examples, matrix, non_negative, two_classes, whole_number
 from helpers.metrics import sigmoid
-from helpers.solvers.centred import Centred
 from helpers.solvers.fit import Fit, LogisticFit
-from helpers.solvers.linalg import centre, norms, with_ones
+from helpers.solvers.numerics.centred import Centred
+from helpers.solvers.numerics.linalg import centre, norms, with_ones
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,8 +51,10 @@ def gradient_descent(
     _check_rate(alpha)
     names, X, steps, linear = column_names(X), matrix(X), whole_number(steps, "steps"), model == "linear"
     classes, y = (None, examples(X, y)[1]) if linear else two_classes(y, len(X))
-    if np.ndim(lam) or steps * (X.shape[1] + 1) > 1e8:
-        raise ValueError("Gradient descent takes one λ and records at most 1e8 weights: for more, see descent_after.")
+    if np.ndim(lam):
+        raise ValueError("Gradient descent takes one λ: run it once for each.")
+    if steps * (X.shape[1] + 1) > 1e8:
+        raise ValueError("Gradient descent records at most 1e8 weights: use fewer steps, or descent_after.")
     X, m, rng = with_ones(X), len(y), np.random.default_rng(seed)
     shrink = non_negative(lam) / m * (np.arange(X.shape[1]) > 0)  # θ₀ is not penalized
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from helpers.inputs import Data, examples, non_negative
-from helpers.solvers.centred import Centred
-from helpers.solvers.linalg import EPS, blocks, centre, norms
-from helpers.solvers.precise import affordable, precise_leave_one_out
+from helpers.inputs import Array, Data, examples, non_negative
+from helpers.solvers.numerics.centred import Centred
+from helpers.solvers.numerics.linalg import EPS, blocks, centre, norms
+from helpers.solvers.numerics.precise import affordable, precise_leave_one_out
 
 
 def ridge_leave_one_out(X: Data, y: Data, lams: Data) -> Any:
@@ -20,10 +20,8 @@ def ridge_leave_one_out(X: Data, y: Data, lams: Data) -> Any:
     data, (rest, _) = Centred(X, least_l2=lams.min() if m <= n else 0), centre(y)  # a tall U needs every digit
     if not lams.all():
         data.warn_if_dependent()
-    U, s, weight = data.svd.U, data.svd.s, 1 / (data.svd.s**2 + lams)
-    spare = len(s) < m - 1  # rows, beyond those that the fit can interpolate
-    rounding = EPS * norms((data.svd.Vt * data.reach).T) if spare or affordable(data, 1) else 0 * s  # in U S
-    doubt = np.sqrt(weight @ rounding**2)  # in H, for each λ
+    U, weight = data.svd.U, 1 / (data.svd.s**2 + lams)
+    doubt = _doubt(data, weight)
 
     # The residuals and 1 − Hᵢᵢ at λ = 0. Near Hᵢᵢ = 1 they cancel, so get those rows by projection.
     residual, slack = rest - U @ (rest @ U), 1 - 1 / m - norms(U.T) ** 2
@@ -41,9 +39,16 @@ def ridge_leave_one_out(X: Data, y: Data, lams: Data) -> Any:
         top, bottom = residual[rows] + share * (pull @ U[rows].T), slack[rows] + share * (weight @ U[rows].T ** 2)
         errors += norms((top / bottom).T) ** 2 / m
 
-    # Rounding counts for more where the errors are small beside y, or where a row has little slack.
-    least = (slack[high] + lams * (weight @ U[high].T ** 2)).min(axis=1, initial=1) if spare else 1
+    # Redo in decimals what is in doubt. That grows where the errors are small beside y, or a row has little slack.
+    least = (slack[high] + lams * (weight @ U[high].T ** 2)).min(axis=1, initial=1) if U.shape[1] < m - 1 else 1
     doubtful = doubt * (rest.std() + least * errors**0.5) > 1e-7 * least * errors**0.5
     if again := [i for i in np.flatnonzero(doubtful) if affordable(data, lams.item(i))]:
         errors[again] = precise_leave_one_out(data, y, lams[again, 0])
     return errors.reshape(shaped.shape)[()]
+
+
+def _doubt(data: Centred, weight: Array) -> Array:
+    """The rounding error in H, for each λ. Large data that is fitted exactly has no use for it, and Vᵀ is costly."""
+    if len(data.svd.s) == len(data.X) - 1 and not affordable(data, 1):
+        return np.zeros(len(weight))
+    return EPS * np.sqrt(weight @ data.svd.Vt**2 @ data.reach**2)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from helpers.inputs import Array, Data, column_names, matrix, non_negative, two_classes
-from helpers.solvers.centred import Centred
 from helpers.solvers.fit import LogisticFit
-from helpers.solvers.linalg import blocks, cholesky, norms, triangle, with_ones
-from helpers.solvers.newton import newton
-from helpers.solvers.polish import polish_logistic
-from helpers.solvers.squares import L1Problem
+from helpers.solvers.numerics.centred import Centred
+from helpers.solvers.numerics.linalg import blocks, cholesky, norms, triangle, with_ones
+from helpers.solvers.numerics.newton import newton
+from helpers.solvers.numerics.polish import polish_logistic
+from helpers.solvers.numerics.squares import L1Problem
 
 
 def logistic(X: Data, y: Data, lam: Data, *, penalty: str = "l2", standardize: bool = False) -> LogisticFit:
@@ -58,15 +58,21 @@ class _RidgeStep:
 
     def __init__(self, A: Array, l2: float) -> None:
         self.A, self.l2 = A, l2 * (np.arange(A.shape[1]) > 0)
-        self.reuse, self.W, self.uses, self.gain = bool(l2) and A.size > 20_000, np.eye(0), 0, 0.0
+        self.reuse, self.uses, self.gain = bool(l2) and A.size > 20_000, 0, 0.0
+        self.W = self.weight = np.zeros(0)
 
     def __call__(self, theta: Array, error: Array, weight: Array) -> Array:
         gradient = error.dot(self.A) - self.l2 * theta
-        if not (self.reuse and self.uses) or (self.uses > 1 and np.sum(gradient.dot(self.W) ** 2) > self.gain / 3):
-            self.W, self.uses = self._inverse_root(weight[:, None] ** 0.5), 0
+        if not (self.reuse and self.uses and self._serves(gradient, weight)):
+            self.W, self.weight, self.uses = self._inverse_root(weight[:, None] ** 0.5), weight, 0
         half = gradient.dot(self.W)
         self.uses, self.gain = self.uses + 1, half.dot(half)
         return self.W.dot(half)
+
+    def _serves(self, gradient: Array, weight: Array) -> bool:
+        """An old Hessian that is far too steep takes tiny steps, which would pass for convergence."""
+        quick = self.uses == 1 or np.sum(gradient.dot(self.W) ** 2) < self.gain / 3
+        return bool(quick and (weight > self.weight / 100).all())
 
     def _inverse_root(self, root: Array) -> Array:
         """W, such that W Wᵀ is the inverse of the Hessian. A few digits of it are enough."""
@@ -77,7 +83,7 @@ class _RidgeStep:
 
 
 def _l1_path(data: Centred, y: Array, l1s: Array) -> tuple[Array, Array]:
-    """The same for L1. Between two penalties it comes down in stages, the last few of them rough."""
+    """The same for L1. It comes down to each penalty in stages, which near the end need only be rough."""
     origin = np.clip(0, data.raw.min(axis=0), data.raw.max(axis=0))  # a large mean would round small rows away
     A = with_ones(data.raw)
     A -= np.r_[0, origin]
@@ -104,9 +110,9 @@ class _LassoStep:
         self.A, self.l1, self.target = A, l1, theta[1:].copy()
 
     def __call__(self, theta: Array, error: Array, weight: Array) -> Array:
-        # Among many columns, one at zero whose slope is below the penalty can sit this step out.
-        slopes, root, level = error.dot(self.A)[1:], weight**0.5, error.sum() / weight.sum()
-        used = np.flatnonzero((theta[1:] != 0) | (len(theta) < 40 or abs(slopes) > 0.9 * self.l1))
+        # Among many columns, one at zero whose correlation is below the penalty can sit this step out.
+        correlations, root, level = error.dot(self.A)[1:], weight**0.5, error.sum() / weight.sum()
+        used = np.flatnonzero((theta[1:] != 0) | (len(theta) < 40 or abs(correlations) > 0.9 * self.l1))
         X, now, found = self.A.take(1 + used, axis=1), theta[1 + used], self.target[used]
         X -= (mean := weight.dot(X) / weight.sum())
         X *= root[:, None]
@@ -118,6 +124,6 @@ class _LassoStep:
 
         gram = X.T @ X if len(X) > len(used) else None
         length = norms(X) if gram is None else gram.diagonal() ** 0.5
-        L1Problem(X, y, gram, length, reduced).solve(self.l1, 0.0, found, slopes[used])
+        L1Problem(X, y, gram, length, reduced).solve(self.l1, 0.0, found, correlations[used])
         self.target[:], self.target[used] = 0, found
         return np.concatenate([[level - mean.dot(found - now)], self.target - theta[1:]])

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from helpers.inputs import Array, Data, column_names, examples, non_negative
-from helpers.solvers.centred import Centred
 from helpers.solvers.fit import Fit
-from helpers.solvers.linalg import EPS, blocks, centre, cholesky, norms
-from helpers.solvers.polish import polish
+from helpers.solvers.numerics.centred import Centred
+from helpers.solvers.numerics.linalg import EPS, blocks, centre, cholesky, norms
+from helpers.solvers.numerics.polish import polish
 
 
 def least_squares(X: Data, y: Data, *, standardize: bool = False) -> Fit:
@@ -29,23 +29,32 @@ def ridge(X: Data, y: Data, lam: Data, *, standardize: bool = False, penalize: D
 
 
 def ridge_slopes(data: Centred, y: Array, lams: Array) -> Array:
-    """A row of slopes for each λ. At a tiny λ rounding errors would show in J, so a second pass fits them away."""
-    X, (m, n), lam = data.X, data.X.shape, lams[:, None]
-    tiny = np.flatnonzero(lams < 1e-10 * data.length.dot(data.length))
-    if len(lams) == 1 and lams[0] and (m > n or not len(tiny)):  # the normal equations are quickest, where safe
-        gram = X @ X.T + data.length.mean() ** 2 / m if data.gram is None else data.gram
-        if factors := cholesky(gram + lam * np.eye(len(gram))):
-            W = factors[1]
-            slopes = (y @ X @ W @ W.T if m > n else y @ W @ W.T @ X)[None]
-            return slopes + ((y - slopes @ X.T) @ X - lam * slopes) @ W @ W.T if len(tiny) else slopes
+    """A row of slopes for each λ, for centred X and y."""
+    tiny = np.flatnonzero(lams < 1e-10 * data.length.dot(data.length))  # where rounding errors would show in J
+    if len(lams) == 1 and lams[0] and (slopes := _normal_equations(data, y, lams[0], len(tiny) > 0)) is not None:
+        return slopes[None]
     if not lams.all():
         data.warn_if_dependent()
-    svd, s = data.svd, data.svd.s
+    X, svd, s, lam = data.X, data.svd, data.svd.s, lams[:, None]
     weights = s / (s**2 + lam) * svd.project(y)
     slopes = svd.expand(weights)
-    for i in (tiny[some] for some in blocks(len(tiny), max(1, n, 16_000 // m))):
+    for some in blocks(len(tiny), max(1, X.shape[1], 16_000 // len(X))):  # there, fit what those errors left over
+        i = tiny[some]
         slopes[i] += svd.expand((s * svd.project(y - slopes[i] @ X.T) - lam[i] * weights[i]) / (s**2 + lam[i]))
     return slopes
+
+
+def _normal_equations(data: Centred, y: Array, lam: float, tiny: bool) -> Array | None:
+    """A shortcut for one λ: (XᵀX + λI)⁻¹ Xᵀy, or on wide data Xᵀ (XXᵀ + λI)⁻¹ y. None where that is not safe."""
+    X, tall = data.X, data.gram is not None
+    if tiny and not tall:
+        return None
+    gram = X @ X.T + data.length.mean() ** 2 / len(X) if data.gram is None else data.gram  # undo centring's lost rank
+    if not (factors := cholesky(gram + lam * np.eye(len(gram)))):
+        return None
+    W = factors[1]
+    slopes = y @ X @ W @ W.T if tall else y @ W @ W.T @ X
+    return slopes + ((y - X @ slopes) @ X - lam * slopes) @ W @ W.T if tiny else slopes
 
 
 def _partly_penalized(X: Array, y: Array, lams: Array, chosen: Array) -> Array:
@@ -53,7 +62,9 @@ def _partly_penalized(X: Array, y: Array, lams: Array, chosen: Array) -> Array:
     free, penalized = Centred(X[:, ~chosen]).svd, X[:, chosen]
     U = free.U
     rest = penalized - U @ (U.T @ penalized)
-    rest[:, norms(rest) <= 16 * EPS * norms(penalized)] = 0
+    rest = centre(rest - U @ (U.T @ rest))[0]  # a second pass removes the first's rounding
+    carried = abs(free.expand(penalized.T @ U / free.s)) @ norms(X[:, ~chosen])  # the free columns round too
+    rest[:, norms(rest) <= 16 * EPS * (norms(penalized) + carried)] = 0
     slopes = np.empty((len(lams), X.shape[1]))
     slopes[:, chosen] = ridge_slopes(Centred(rest), y - U @ (y @ U), lams)
     slopes[:, ~chosen] = free.expand((y - slopes[:, chosen] @ penalized.T) @ U / free.s)

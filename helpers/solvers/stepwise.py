@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from helpers.inputs import Data, column_names, examples, whole_number
-from helpers.solvers.linalg import EPS, centre, norms
+from helpers.solvers.numerics.linalg import EPS, centre, norms
 
 
 def forward_stepwise(X: Data, y: Data, *, count: int | None = None) -> list[Any]:

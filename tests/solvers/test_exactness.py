@@ -7,7 +7,7 @@ import pytest
 
 import helpers as h
 from helpers.datasets import load
-from helpers.solvers.precise import MAX_VALUES
+from helpers.solvers.numerics.precise import MAX_VALUES
 from tools.accuracy_of_solvers import trials
 from tools.exact import LAMS, Design, Judge, designs
 from tools.solver_page import SOLVERS
@@ -89,7 +89,7 @@ def test_weights_that_float64_cannot_hold_give_way_to_ones_that_predict(name):
     with pytest.warns(UserWarning, match="fall short.*centre and scale") as caught:
         fit = solver.fit(X, y, 1e-9)
     assert fit.error(X, y) < solver.fit(X[:, :5], y, 1e-9).error(X[:, :5], y)
-    assert name == "lasso" or caught[0].filename == __file__
+    assert caught[0].filename == __file__
 
 
 def test_logistic_refuses_where_it_cannot_converge():

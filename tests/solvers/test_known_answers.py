@@ -149,6 +149,15 @@ def test_penalizing_some_columns():
     assert_allclose(h.ridge(X, y, 5, penalize=[]).theta, h.least_squares(X, y).theta)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_penalized_column_that_the_free_ones_can_make_gets_nothing(seed):
+    rng = np.random.default_rng(seed)
+    X = np.c_[np.eye(5)[rng.choice(5, 300, p=[0.6, 0.25, 0.1, 0.03, 0.02])], rng.normal(size=300)]
+    y = X[:, 5] + rng.normal(size=300)
+    expected = np.insert(h.least_squares(np.delete(X, 4, axis=1), y).theta, 5, 0)
+    assert_allclose(h.ridge(X, y, [0, 1e-12], penalize=[4]).theta, [expected] * 2, atol=1e-9)
+
+
 def test_forward_stepwise_matches_trying_every_column():
     cars = load("auto_mpg").select_dtypes("number")
     X, y, chosen = cars.drop(columns="mpg"), cars["mpg"], []

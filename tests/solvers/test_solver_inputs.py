@@ -70,7 +70,9 @@ def test_bad_data(name, X, Y, message):
 
 
 @pytest.mark.parametrize("solver", [h.ridge, h.lasso, h.elastic_net, h.logistic, h.ridge_leave_one_out])
-@pytest.mark.parametrize(("lam", "message"), [([1, -1], "negative"), (np.nan, "λ"), ([], "at least one"), ("1", "λ")])
+@pytest.mark.parametrize(
+    ("lam", "message"), [([1, -1], "negative"), (np.inf, "λ.*finite numbers"), ([], "at least one"), ("1", "λ")]
+)
 def test_bad_lambda(solver, lam, message):
     with pytest.raises(ValueError, match=message):
         solver(x, y, lam)
@@ -104,6 +106,7 @@ def test_bad_lambda(solver, lam, message):
         (lambda: h.polynomial_features(x, 10**9), "limit"),
         (lambda: h.polynomial_features([1e200], 2), "overflow"),
         (lambda: h.cross_validate(h.ridge, x, y, 1, folds=5), "more folds"),
+        (lambda: h.cross_validate(h.logistic, x, [0, 0, 0, 1], 1, folds=2), "training rows of fold"),
         (lambda: h.cross_validate(h.ridge, x, y, 1, folds=1), "2 or more"),
         (lambda: h.cross_validate(h.ridge, x, y, 1, folds=[([0, 1], [1]), ([2, 3], [0])]), "both sides"),
         (lambda: h.cross_validate(h.ridge, x, y, 1, folds=[([0, 1], [4]), ([2, 3], [0])]), "below 4"),

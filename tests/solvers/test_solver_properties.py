@@ -1,5 +1,7 @@
 """What must hold for any data."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,7 +11,7 @@ from sklearn import linear_model as sk
 
 import helpers as h
 from tools.peers import logistic_strength
-from tools.solver_page import SOLVERS
+from tools.solver_page import SOLVERS, Solver
 
 pytestmark = pytest.mark.filterwarnings("error")
 quick = settings(max_examples=30, derandomize=True, deadline=None, database=None)
@@ -57,6 +59,40 @@ def test_optimality_on_larger_data_with_a_near_copy(solver, shape, lam):
     X[:, 1] = X[:, 0] + 1e-6 * X[:, 1]
     y = X[:, :5].sum(axis=1) + rng.normal(size=len(X))
     assert_optimal(solver, *target(solver, (X, y, y > 0)), lam)
+
+
+@pytest.mark.parametrize("seed", [0, 5, 20])
+@pytest.mark.parametrize("outlier", [False, True])
+def test_large_logistic_fits_whose_curvature_collapses(seed, outlier):
+    """Separable classes and far-off rows both flatten the loss, so that a Hessian from earlier steps misleads."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(1000, 25) if outlier else (400, 60))
+    y, lam = (X[:, 1] + rng.logistic(size=1000) > 0, 1) if outlier else (X[:, 0] > 1, 1e-8)
+    if outlier:
+        X[1] = X[0, 0] = 1e7
+    fit = h.logistic(X, y, lam)
+    A, z, penalty = np.c_[np.ones(len(X)), X], fit.logit(X), lam * np.r_[0, np.ones(X.shape[1])]
+    gradient = (h.sigmoid(z) * ~y - h.sigmoid(-z) * y) @ A + penalty * fit.theta
+    hessian = A.T * h.sigmoid(z) * h.sigmoid(-z) @ A + np.diag(penalty)
+    cost = len(X) * fit.error(X, y) + penalty @ fit.theta**2 / 2
+    assert gradient @ np.linalg.solve(hessian, gradient) < 1e-8 * cost
+
+
+@pytest.mark.parametrize("share", [1e-6, 0.01])
+def test_an_elastic_net_with_more_columns_in_use_than_rows(share):
+    rng = np.random.default_rng(0)
+    X, solver = rng.normal(size=(30, 900)), Solver(partial(h.elastic_net, l1_share=share), share, False, 1e-8)
+    assert np.count_nonzero(solver.fit(X, X[:, 0] + X[:, 1], 1).theta) > 100
+    assert_optimal(solver, X, X[:, 0] + X[:, 1], 1)
+
+
+@pytest.mark.parametrize("solver", [h.lasso, h.elastic_net])
+@quick
+@given(problems(rows=(20, 60), columns=(1, 40)))
+def test_a_long_path_is_its_single_fits(solver, problem):
+    X, y, _ = problem
+    lams = np.logspace(2, -3, 30)
+    assert_allclose(solver(X, y, lams).theta, [solver(X, y, lam).theta for lam in lams], atol=1e-6)
 
 
 @pytest.mark.parametrize("shape", [(60, 12), (12, 60)])

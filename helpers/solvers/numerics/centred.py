@@ -1,13 +1,12 @@
 """The intercept is never penalized, so every solver centres the data, finds the slopes, and then restores θ₀."""
 
-import warnings
 from functools import cached_property
 
 import numpy as np
 
-from helpers.inputs import Array
-from helpers.solvers.linalg import EPS, centre, norms
-from helpers.solvers.svd import Svd, svd
+from helpers.inputs import Array, warn
+from helpers.solvers.numerics.linalg import EPS, centre, norms
+from helpers.solvers.numerics.svd import Svd, svd
 
 
 class Centred:
@@ -22,17 +21,17 @@ class Centred:
         self.length, self.scale = norms(self.X) if self.gram is None else self.gram.diagonal() ** 0.5, np.ones(n)
         if np.count_nonzero(extreme := (self.length > 1e120) | (self.length < 1e-120)) and self.X[:, extreme].any():
             raise ValueError("A column of X varies by over 1e120 or under 1e-120, too far to square: rescale it.")
-        self.reach = self.length + m**0.5 * abs(self.mean)  # at least each column's length before centring
         if standardize:
             self.scale = np.where(self.length > 0, self.length / m**0.5, 1)
             self.X /= self.scale
             self.length /= self.scale
             self.gram = None if self.gram is None else self.gram / self.scale / self.scale[:, None]
+        self.reach = self.length + m**0.5 * abs(self.mean) / self.scale  # about each length, if X were not centred
 
     @cached_property
     def svd(self) -> Svd:
         m = len(self.X)
-        noise = EPS * ((4 + m**0.5) * self.length + m**0.5 * abs(self.mean) / self.scale / 2)  # centring X; storing it
+        noise = EPS * ((3.5 + m**0.5) * self.length + self.reach / 2)  # centring X; storing it
         return svd(self.X, self.gram, self.length, noise, self.least_l2)
 
     def theta(self, level: Array, slopes: Array, origin: Array | None = None) -> Array:
@@ -53,8 +52,7 @@ class Centred:
         if rank < min(len(X) - 1, X.shape[1]):
             rows, columns = {row.tobytes() for row in X}, {column.tobytes() for column in X.T if column.any()}
             if rank < min(len(rows) - 2, len(columns)):
-                warnings.warn(
+                warn(
                     f"To within rounding, the {X.shape[1]} columns of X hold only {rank} independent directions, and "
-                    "the fit uses those. Drop the redundant columns, use λ > 0, or for powers of x use fit_polynomial.",
-                    stacklevel=4,
+                    "the fit uses those. Drop the redundant columns, use λ > 0, or for powers of x use fit_polynomial."
                 )

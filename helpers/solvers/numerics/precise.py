@@ -10,9 +10,9 @@ import numpy as np
 
 from helpers.inputs import Array
 from helpers.solvers.active_set import active_set
-from helpers.solvers.centred import Centred
-from helpers.solvers.linalg import EPS, with_ones
-from helpers.solvers.newton import check_converged, newton
+from helpers.solvers.numerics.centred import Centred
+from helpers.solvers.numerics.linalg import EPS, with_ones
+from helpers.solvers.numerics.newton import check_converged, newton
 
 MAX_COLUMNS, MAX_VALUES = 128, 10_000
 
@@ -26,35 +26,57 @@ def affordable(data: Centred, lam: float) -> bool:
     return n <= MAX_COLUMNS and m * n <= MAX_VALUES and bool(lam or len(data.svd.s) == min(m - 1, n))
 
 
-def precise_fits(
-    data: Centred, y: Array, starts: Array, l1s: Array, l2s: Array, logistic: bool, *, steady: bool = False
-) -> list[Array]:
-    """The exact θ for each penalty, from a guess. With `steady`, a weight also pays for the error of rounding it."""
-    sign, price = 2 * y - 1, (steady * EPS * data.reach / data.scale) ** 2
+def spoilt(theta: Array, X: Array, spread: float) -> bool:
+    """Whether rounding can reach the first digit of a prediction."""
+    return (EPS * abs(X) @ abs(theta[1:]) > (abs(theta[0] + X @ theta[1:]) + spread) / 10).any()
 
-    def step(l1: float, l2: float, theta: Array, error: Array, weight: Array) -> Array:
+
+def precise_fits(
+    data: Centred, y: Array, starts: Array, l1s: Array, l2s: Array, logistic: bool
+) -> list[tuple[Array, bool]]:
+    """For each penalty, the exact θ from a guess at it, and whether rounding spoils it.
+
+    If so, smaller weights predict better: solve again, with each weight paying for the error of rounding it.
+    """
+    fits, last = [], list[Array]()  # the last fit, which was never rounded, may be the better guess
+    largest = abs(starts[:, 1:] * data.scale).max(axis=1, initial=1)  # `tiny` times a weight must vanish beside λ
+    with _squares(data, y, (l1s + l2s) / largest) as squares:
+        scale, price = decimals(np.r_[1, data.scale]), (EPS * data.reach) ** 2
+        solve = partial(_logistic_fit, squares, 2 * y - 1) if logistic else squares.fit
+        for start, l1, l2 in zip(starts, l1s, l2s, strict=True):
+            cost = partial(_cost, squares.A, y, logistic, l1, l2)
+            last = [best := solve(l1, l2 + 0 * price, min([decimals(start) * scale, *last], key=cost))]
+            theta = (best / scale).astype(float)
+            if lost := spoilt(theta, data.raw, 1 if logistic else y.std()):
+                steady = (solve(l1, l2 + price, best, search=False) / scale).astype(float)
+                if cost(decimals(steady) * scale) - cost(best) < 9 * (cost(decimals(theta) * scale) - cost(best)):
+                    theta = steady
+            fits.append((theta, lost))
+    return fits
+
+
+def _cost(A: Array, y: Array, logistic: bool, l1: float, l2: float, theta: Array) -> float:
+    z, slopes = A @ theta, theta[1:].astype(float)
+    loss = np.logaddexp(0, (1 - 2 * y) * z.astype(float)) if logistic else (z - decimals(y)).astype(float) ** 2 / 2
+    return loss.sum() + l1 * abs(slopes).sum() + l2 / 2 * slopes @ slopes
+
+
+def _logistic_fit(squares: "_Squares", sign: Array, l1: float, l2: Array, start: Array, **_: bool) -> Array:
+    def step(theta: Array, error: Array, weight: Array) -> Array:
         z, weight = squares.A @ theta, decimals(weight)
         exact = decimals(sign) / (1 + exp(np.minimum(decimals(sign) * z, 600)))  # y − h, with all its digits
         error = np.where(abs(exact.astype(float) - error) < 1e-12 * abs(error), exact, decimals(error))
         squares.aim(z + error / weight, weight)
-        return squares.fit(l1, l2, theta, search=bool(l1)) - theta
+        return squares.fit(l1, l2, theta) - theta
 
-    def fit(l1: float, l2: float, start: Array) -> Array:
-        if not logistic:
-            return squares.fit(l1, l2, start, search=bool(l1) and not steady)
-        theta, left = newton(squares.A, sign, start, l1, l2 + price, partial(step, l1, l2), 1e-22, patience=4)
-        check_converged(left)
-        return theta
-
-    largest = abs(starts[:, 1:] * data.scale).max(axis=1, initial=1)  # `tiny` times a weight must vanish beside λ
-    with _squares(data, y, (l1s + l2s) / largest) as squares:
-        scale, squares.tiny = decimals(np.r_[1, data.scale]), squares.tiny + decimals(price)
-        return [fit(l1, l2, decimals(start) * scale) / scale for start, l1, l2 in zip(starts, l1s, l2s, strict=True)]
+    theta, left = newton(squares.A, sign, start, l1, l2, step, 1e-22, patience=4)
+    check_converged(left)
+    return theta
 
 
 def precise_leave_one_out(data: Centred, y: Array, lams: Array) -> list[float]:
     def error(lam: float) -> float:
-        solved = _solve(squares.gram + np.diag(Decimal(lam) + squares.tiny), X.T).T
+        solved = _solve(squares.gram + np.diag([Decimal(lam) + squares.tiny] * X.shape[1]), X.T).T
         residual = decimals(y) - squares.mean[-1] - solved @ squares.moment
         return float(np.mean((residual / (1 - Decimal(1) / len(y) - (X * solved).sum(axis=1))) ** 2))
 
@@ -68,8 +90,8 @@ class _Squares:
 
     def __init__(self, data: Centred, y: Array, tiny: Decimal) -> None:
         self.A = decimals(with_ones(data.raw)) / decimals(np.r_[1, data.scale])
-        self.varying, self.rank, self.tiny = data.length.nonzero()[0], len(y) - 1, np.array([tiny] * len(data.scale))
-        self.l1 = Decimal()
+        self.varying, self.rank, self.tiny = data.length.nonzero()[0], len(y) - 1, tiny
+        self.l1, self.l2 = Decimal(), np.zeros(0)
         self.aim(decimals(y), 1)
 
     def aim(self, y: Array, weight: Array | int) -> None:
@@ -83,24 +105,24 @@ class _Squares:
         self.gram, self.moment, self.length = G[:-1, :-1], G[:-1, -1], abs(G.diagonal()[:-1].astype(float)) ** 0.5
 
     def weights(self, active: Array, pull: Array, l2: Array | float) -> Array:
-        H = self.gram[np.ix_(active, active)] + np.diag(decimals(l2 + 0 * pull) + self.tiny[active])
+        H = self.gram[np.ix_(active, active)] + np.diag(decimals(l2 + 0 * pull) + self.tiny + self.l2[active])
         self.last = np.zeros(len(self.gram), dtype=object)
         self.last[active] = _solve(H, (self.moment[active] - decimals(pull))[:, None])[:, 0]
         return self.last[active].astype(float)
 
-    def slopes(self) -> Array:
-        slopes = self.moment - self.gram @ self.last
-        beats = abs(slopes) > self.l1 * (1 + Decimal("1e-45"))  # by however little: make it show in float64
-        return slopes.astype(float) * (1 + 1e-8 * beats)
+    def correlations(self) -> Array:
+        exact = self.moment - self.gram @ self.last
+        beats = abs(exact) > self.l1 * (1 + Decimal("1e-45"))  # by however little: make it show in float64
+        return exact.astype(float) * (1 + 1e-8 * beats)
 
-    def fit(self, l1: float, l2: float, start: Array, *, search: bool) -> Array:
-        """The best θ. Without a `search`, an L1 penalty keeps the zeros and signs of `start`."""
-        self.l1, slopes = Decimal(l1), start[1:].astype(float)
-        if search:
-            active_set(self, l1, l2, slopes, 0 * slopes)
+    def fit(self, l1: float, l2: Array, start: Array, *, search: bool = True) -> Array:
+        """The best θ, given an L2 penalty for each column. Without a `search`, L1 keeps the signs of `start`."""
+        self.l1, self.l2, slopes = Decimal(l1), decimals(l2), start[1:].astype(float)
+        if l1 and search:
+            active_set(self, l1, 0.0, slopes, 0 * slopes)
         else:
             active = slopes.nonzero()[0] if l1 else self.varying
-            self.weights(active, l1 * np.sign(slopes[active]), l2)
+            self.weights(active, l1 * np.sign(slopes[active]), 0.0)
         return np.r_[self.mean[-1] - self.mean[:-1] @ self.last, self.last]
 
 
@@ -108,7 +130,7 @@ class _Squares:
 def _squares(data: Centred, y: Array, lams: Array) -> Iterator[_Squares]:
     """Work with 100 digits, beyond those that span the largest entry of XᵀX and the smallest that matters."""
     least = min(lams[lams > 0].min(initial=1), data.length[data.length > 0].min(initial=1) ** 2)
-    span = 2 * np.log10((data.reach / data.scale).max(initial=1)) - np.log10(least)
+    span = 2 * np.log10(data.reach.max(initial=1)) - np.log10(least)
     with localcontext(Context(prec=100 + int(span))):
         yield _Squares(data, y, Decimal(least).scaleb(-55))
 

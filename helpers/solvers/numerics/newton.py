@@ -34,16 +34,18 @@ def newton(
 
     margin, m, penalized = margins(theta), len(A), bool(np.count_nonzero(l1 + l2))
     J = cost(margin, theta)
-    extra, barrier, stuck = J / 100, 0.0, 0
+    extra, barrier, stuck = J / 100, 0.0, 0  # `extra` and `barrier` are totals over the examples, in units of J
     for _ in range(500):
         wrong, near = 1 / (1 + np.exp(np.minimum(margin, 600))), 1 / (1 + margin**2)
         weight = wrong * (1 - wrong) + extra / m * near
         step = solve(theta, sign * (wrong + (barrier and barrier / m * near**0.5)), weight)
         change, moved = margins(step), step[1:].astype(float, copy=False)
+        # With no penalty, a step that helps some examples and harms none could go on for ever.
         if not penalized and (margin.min() > 0 or change.max() > max(0.1, -1e10 * change.min())):
             raise ValueError("The classes are separable, so at λ = 0 no finite fit exists: use λ > 0.")
         promise = gain = weight.dot(change**2) + moved.dot(l2 * moved) + 1e-100 * J
         now, then = cost(margin, theta, barrier) if barrier else J, cost(margin + change, theta + step, barrier)
+        # The gain is a fair measure of what is left only once the extra curvature has faded.
         left = max(gain, barrier, extra * (extra / J) / 1000) / J
         if left <= tolerance and not barrier and (change**2 * near).max() <= 1e4 * tolerance:  # the margins settled
             return theta + step if then <= J * (1 + 1e-9) else theta, 0.0
@@ -64,7 +66,7 @@ def newton(
         if promise < gain and penalized and not (patience := patience - 1):
             barrier = J / 100
         extra = barrier or min(gain, J)
-        if gain * m <= barrier and promise >= gain:
+        if gain * m <= barrier and promise >= gain:  # the steps have caught up with the barrier
             barrier = barrier / 1000 * (barrier > tolerance * J)
     return theta, max(left, tolerance)
 

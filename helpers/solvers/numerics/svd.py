@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from helpers.inputs import Array
-from helpers.solvers.linalg import GRAM_LIMIT, centre, cholesky, inverse, norms, triangle
+from helpers.solvers.numerics.linalg import GRAM_LIMIT, centre, cholesky, inverse, norms, triangle
 
 
 class Svd(NamedTuple):
