@@ -35,10 +35,14 @@ def numbers(values: Data, name: str) -> Array:
             raise ValueError(f"{name} holds text or other non-numbers: leave it out, or encode it (pd.get_dummies).")
         array = np.where(pd.isna(array), np.nan, array)
     array = array.astype(float, copy=False)
-    flat = array.ravel(order="K")  # the sum of squares is the quickest test, but it can overflow
-    if not (np.vdot(flat, flat) < np.inf or np.isfinite(flat).all()):
+    flat = array.ravel(order="K")
+    if np.vdot(flat, flat) < 1e240:  # the quickest test that all is well
+        return array
+    if not np.isfinite(flat).all():
         mend = "use finite numbers" if name in ("λ", "steps") else "drop those rows (dropna) or fill them in"
         raise ValueError(f"{name} has missing or infinite values: {mend}.")
+    if name in ("X", "y"):
+        raise ValueError(f"{name} has values around 1e120 or more, whose products would overflow: rescale it.")
     return array
 
 
@@ -80,10 +84,7 @@ def vector(y: Data, m: int | None = None, name: str = "y") -> Array:
 
 def examples(X: Data, y: Data) -> tuple[Array, Array]:
     features = matrix(X)
-    y = numbers(vector(y, len(features)), "y")
-    if np.vdot(y, y) > 1e240:
-        raise ValueError("y has values around 1e120 or more, too large to square: rescale it.")
-    return features, y
+    return features, numbers(vector(y, len(features)), "y")
 
 
 def two_classes(y: Data, m: int) -> tuple[Array, Array]:

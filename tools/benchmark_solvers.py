@@ -61,7 +61,7 @@ def correlated(m: int, n: int, seed: int = 0) -> tuple[Array, Array]:
 
 
 def data_sets() -> Iterator[Data]:
-    """A star marks the sets that were kept out of tuning."""
+    """A star marks the sets that had no part in tuning for speed."""
     rng = np.random.default_rng(0)
 
     def data(name: str, X: Any, y: Any, decades: float, standardize: bool = False) -> Data:
@@ -88,7 +88,7 @@ def data_sets() -> Iterator[Data]:
     X, _ = load_wine(return_X_y=True)
     yield data("wine*", X[:, 1:], X[:, 0], 3, standardize=True)
     X, y = load_digits(return_X_y=True)
-    yield data("digits*", X[:300], y[:300], 3)
+    yield data("digits", X[:300], y[:300], 3)
     yield data("random", *correlated(2_000, 300, seed=1), 2.5)
     x = rng.random(20_000)
     yield data("powers", helpers.polynomial_features(x, 12), np.sin(2 * np.pi * x) + 0.3 * rng.normal(size=len(x)), 7)

@@ -104,7 +104,7 @@ def test_bad_lambda(solver, lam, message):
         (lambda: h.polynomial_features(np.ones((2, 100)), 10), "limit"),
         (lambda: h.polynomial_features(np.ones((10**5, 10)), 5), "limit"),
         (lambda: h.polynomial_features(x, 10**9), "limit"),
-        (lambda: h.polynomial_features([1e200], 2), "overflow"),
+        (lambda: h.polynomial_features([1e100], 4), "overflow"),
         (lambda: h.cross_validate(h.ridge, x, y, 1, folds=5), "more folds"),
         (lambda: h.cross_validate(h.logistic, x, [0, 0, 0, 1], 1, folds=2), "training rows of fold"),
         (lambda: h.cross_validate(h.ridge, x, y, 1, folds=1), "2 or more"),

@@ -16,11 +16,10 @@ class Centred:
         """On tall data, `gram` asks for XᵀX. `least_l2` is the least L2 penalty that the SVD will serve."""
         (m, n), self.raw, self.least_l2 = X.shape, X, least_l2
         self.X, self.mean = centre(X)
-        with np.errstate(over="ignore", invalid="ignore"):
-            self.gram = self.X.T @ self.X if gram and m > n else None
-        self.length, self.scale = norms(self.X) if self.gram is None else self.gram.diagonal() ** 0.5, np.ones(n)
-        if np.count_nonzero(extreme := (self.length > 1e120) | (self.length < 1e-120)) and self.X[:, extreme].any():
-            raise ValueError("A column of X varies by over 1e120 or under 1e-120, too far to square: rescale it.")
+        self.gram = self.X.T @ self.X if gram and m > n else None
+        self.length, self.scale = norms(self.X) if self.gram is None else np.sqrt(self.gram.diagonal()), np.ones(n)
+        if np.count_nonzero(flat := self.length < 1e-120) and self.X[:, flat].any():
+            raise ValueError("A column of X varies by less than 1e-120, too little to square: rescale it.")
         if standardize:
             self.scale = np.where(self.length > 0, self.length / m**0.5, 1)
             self.X /= self.scale

@@ -54,7 +54,7 @@ class _NormalEquations:
         H = _raised(self.A.T @ self.A) if self.gram is None else self.A.take(active, axis=1)
         if not isinstance(l2, float) or l2:
             H.ravel()[:: len(H) + 1] += l2
-        self.last = np.linalg.solve(H, self.moment[active] - pull)
+        self.last = np.linalg.solve(H.T, self.moment[active] - pull)  # H.T is H, laid out as LAPACK reads it
         return self.last
 
     def correlations(self) -> Array:

@@ -51,7 +51,7 @@ def svd(X: Array, gram: Array | None, length: Array, noise: Array, l2: float) ->
     s, kept = np.sqrt(squares[large]), vectors[:, large]
     if m <= n and len(s) == rank:
         return Svd([kept], s, [(kept / s).T, X])
-    if m > n and (norms(X @ vectors[:, ~large]) < 1e-13 * length[length > 0].min()).all():
+    if m > n and (len(s) == rank or (norms(X @ vectors[:, ~large]) < 1e-13 * length[length > 0].min()).all()):
         return Svd([X, kept / s], s, [kept.T * (length > 0)])
 
     factors = cholesky(gram) if m > n else None
