@@ -39,8 +39,7 @@ def precise_fits(
     If so, smaller weights predict better: solve again, with each weight paying for the error of rounding it.
     """
     fits, last = [], list[Array]()  # the last fit, which was never rounded, may be the better guess
-    largest = abs(starts[:, 1:] * data.scale).max(axis=1, initial=1)  # `tiny` times a weight must vanish beside λ
-    with _squares(data, y, (l1s + l2s) / largest) as squares:
+    with _squares(data, y, l1s + l2s, abs(starts[:, 1:] * data.scale).max(initial=1)) as squares:
         scale, price = decimals(np.r_[1, data.scale]), (EPS * data.reach) ** 2
         solve = partial(_logistic_fit, squares, 2 * y - 1) if logistic else squares.fit
         for start, l1, l2 in zip(starts, l1s, l2s, strict=True):
@@ -127,12 +126,12 @@ class _Squares:
 
 
 @contextmanager
-def _squares(data: Centred, y: Array, lams: Array) -> Iterator[_Squares]:
+def _squares(data: Centred, y: Array, lams: Array, largest_weight: float = 1) -> Iterator[_Squares]:
     """Work with 100 digits, beyond those that span the largest entry of XᵀX and the smallest that matters."""
     least = min(lams[lams > 0].min(initial=1), data.length[data.length > 0].min(initial=1) ** 2)
-    span = 2 * np.log10(data.reach.max(initial=1)) - np.log10(least)
-    with localcontext(Context(prec=100 + int(span))):
-        yield _Squares(data, y, Decimal(least).scaleb(-55))
+    low, high = int(np.log10(least) - np.log10(largest_weight)), int(2 * np.log10(data.reach.max(initial=1)))
+    with localcontext(Context(prec=100 + high - low)):
+        yield _Squares(data, y, Decimal(10) ** (low - 56))
 
 
 def _solve(H: Array, B: Array) -> Array:
