@@ -211,9 +211,18 @@ def line(row: Row) -> list[str]:
 
 
 def growth(rows: list[Row]) -> str:
-    small, large = ([(r.ours, r.theirs) for r in rows if r.data.X.shape == (m, 100)] for m in (10**4, 10**5))
-    ours, theirs = (f"{np.median(f):.0f}-fold ({f.min():.0f} to {f.max():.0f})" for f in np.divide(large, small).T)
-    return f"From 10,000 to 100,000 rows our median time grows {ours}, and scikit-learn's {theirs}."
+    """Ten times the rows: across the size of the processor's cache, from the rows above, and then beyond it."""
+    small, large = ([r.ours for r in rows if r.data.X.shape == (m, 100)] for m in (10**4, 10**5))
+    factors, (X, y), cells = np.divide(large, small), correlated(10**6, 50), []
+    for name, solver in SOLVERS.items():
+        target, lams = 1.0 * (y > 0) if solver.logistic else y, np.logspace(-0.5, -3, 8)
+        few, many = (race(partial(solver.fit, X[:m], target[:m], m * lams), seconds=2)[0] for m in (10**5, 10**6))
+        cells.append([name, f"{many[0] / few[0]:.1f}", f"{many[1] / few[1]:.1f}"])
+    head = ["A path, from 100,000 to 1,000,000 rows of 50", "Time grows by", "Memory grows by"]
+    return (
+        f"{table(head, cells)}\n\nFrom 10,000 to 100,000 rows of 100, where X outgrows the cache, our time grows "
+        f"{factors.min():.0f}- to {factors.max():.0f}-fold, with a median of {np.median(factors):.0f}."
+    )
 
 
 def means(label: str, rows: list[Row], jobs: list[str]) -> list[str]:
