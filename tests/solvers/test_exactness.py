@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import helpers as h
-from helpers.datasets import load
 from helpers.solvers.numerics.precise import MAX_VALUES
 from tools.accuracy_of_solvers import trials
 from tools.exact import LAMS, Design, Judge, designs
@@ -92,12 +91,14 @@ def test_weights_that_float64_cannot_hold_give_way_to_ones_that_predict(name):
     assert caught[0].filename == __file__
 
 
-def test_logistic_refuses_where_it_cannot_converge():
-    cars = load("auto_mpg")
-    X = h.polynomial_features(cars[["weight", "horsepower", "year", "displacement"]], 5)
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+@pytest.mark.parametrize("seed", range(4))
+def test_logistic_refuses_where_float64_fails_and_decimals_cost_too_much(penalty, seed):
+    x, y = sine(seed, 700)
+    X = h.polynomial_features(100 * x, 20)
     with pytest.raises(ValueError, match="did not converge.*standardize=True"):
-        h.logistic(X, cars.mpg > 23, 1e-12)
-    assert h.accuracy(cars.mpg > 23, h.logistic(X, cars.mpg > 23, 1e-3, standardize=True).predict(X)) > 0.9
+        h.logistic(X, y > 0, 1e-12, penalty=penalty)
+    assert h.accuracy(y > 0, h.logistic(X, y > 0, 1e-3, penalty=penalty, standardize=True).predict(X)) > 0.9
 
 
 def test_decimals_ignore_the_callers_settings():

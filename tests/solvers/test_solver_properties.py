@@ -61,7 +61,7 @@ def test_optimality_on_larger_data_with_a_near_copy(solver, shape, lam):
     assert_optimal(solver, *target(solver, (X, y, y > 0)), lam)
 
 
-@pytest.mark.parametrize("seed", [0, 5, 20])
+@pytest.mark.parametrize("seed", [0, 5, 17, 20])
 @pytest.mark.parametrize("outlier", [False, True])
 def test_large_logistic_fits_whose_curvature_collapses(seed, outlier):
     """Separable classes and far-off rows both flatten the loss, so that a Hessian from earlier steps misleads."""
@@ -86,13 +86,12 @@ def test_an_elastic_net_with_more_columns_in_use_than_rows(share):
     assert_optimal(solver, X, X[:, 0] + X[:, 1], 1)
 
 
-@pytest.mark.parametrize("solver", [h.lasso, h.elastic_net])
+@pytest.mark.parametrize("name", ["lasso", "elastic net", "logistic L2"])
 @quick
 @given(problems(rows=(20, 60), columns=(1, 40)))
-def test_a_long_path_is_its_single_fits(solver, problem):
-    X, y, _ = problem
-    lams = np.logspace(2, -3, 30)
-    assert_allclose(solver(X, y, lams).theta, [solver(X, y, lam).theta for lam in lams], atol=1e-6)
+def test_a_long_path_is_its_single_fits(name, problem):
+    (X, y), fit, lams = target(SOLVERS[name], problem), SOLVERS[name].fit, np.logspace(2, -3, 30)
+    assert_allclose(fit(X, y, lams).theta, [fit(X, y, lam).theta for lam in lams], atol=1e-6)
 
 
 @pytest.mark.parametrize("shape", [(60, 12), (12, 60)])

@@ -60,7 +60,7 @@ def newton(
         if barrier or change.dot(change) > 1e8:  # adding up long steps loses digits
             J = cost(margin := margins(theta), theta)
 
-        stuck += promise < gain and then > now - 1e-10 * gain  # the promise was only rounding error
+        stuck += promise < gain and then > now - 1e-4 * promise  # the promise was only rounding error
         if stuck > 3:
             break
         if promise < gain and penalized and not (patience := patience - 1):
@@ -73,4 +73,6 @@ def newton(
 
 def check_converged(left: float) -> None:
     if not left <= 1e-7:
-        raise ValueError("Newton's method did not converge: use a larger λ or standardize=True, or centre and scale x.")
+        raise ValueError(
+            "The fit did not converge in float64: use a larger λ or standardize=True, or centre and scale x."
+        )
