@@ -216,7 +216,8 @@ def growth(rows: list[Row]) -> str:
     factors, (X, y), cells = np.divide(large, small), correlated(10**6, 50), []
     for name, solver in SOLVERS.items():
         target, lams = 1.0 * (y > 0) if solver.logistic else y, np.logspace(-0.5, -3, 8)
-        few, many = (race(partial(solver.fit, X[:m], target[:m], m * lams), seconds=2)[0] for m in (10**5, 10**6))
+        calls = [partial(solver.fit, X[:m], target[:m], m * lams) for m in (10**5, 10**6)]
+        few, many = race(*calls, seconds=15 if solver.logistic else 2)  # long enough to run each twice
         cells.append([name, f"{many[0] / few[0]:.1f}", f"{many[1] / few[1]:.1f}"])
     head = ["A path, from 100,000 to 1,000,000 rows of 50", "Time grows by", "Memory grows by"]
     return (
