@@ -42,7 +42,8 @@ class Notebook:
 
     def run_new_cell(self, source: str, *, instead_of: int | None = None) -> Locator:
         """Run a new code cell, at the end or in the place of another."""
-        position = self.cells.count() if instead_of is None else instead_of
+        count = self.page.evaluate("jupyterapp.shell.currentWidget.content.model.cells.length")  # the page can lag
+        position = count if instead_of is None else instead_of
         self.page.evaluate(
             """([source, position]) => {
                 const notebook = jupyterapp.shell.currentWidget.content, model = notebook.model.sharedModel;
