@@ -1,5 +1,7 @@
 """Build explorers just as their lessons do, and read what they plot."""
 
+import gzip
+import json
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -31,7 +33,7 @@ def builder(path: Path | str, name: str) -> Callable[[], Explorer]:
     cells = nbformat.read(path, as_version=4).cells[: explorer_cells(path)[name] + 1]
     code, _, call = "\n".join(cell.source for cell in cells if cell.cell_type == "code").rpartition("\n")
     namespace: dict[str, Any] = {}
-    with patch("helpers.plots.output.show"), capture_output():
+    with patch("helpers.plots.output.pixels"), capture_output():
         exec(code, namespace)
     return partial(eval, call, namespace)
 
@@ -48,6 +50,15 @@ def build(name: str) -> Any:
 def built(name: str) -> Explorer:
     """One explorer for all the tests that leave it as they found it."""
     return build(name)()
+
+
+def points_of(explorer: Any) -> np.ndarray:
+    return np.array(explorer.points.rows)
+
+
+def frame_of(board: Any) -> dict[str, Any]:
+    """What a board last sent to the browser."""
+    return json.loads(gzip.decompress(board.frame))
 
 
 def plotted(explorer: Explorer, panel: int, **settings: Any) -> dict[str, np.ndarray]:

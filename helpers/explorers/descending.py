@@ -6,8 +6,7 @@ import numpy as np
 
 from helpers import Fit, LogisticFit, accuracy, gradient_descent, least_squares, plots
 from helpers.datasets import Sample
-from helpers.explorers.controls import decades
-from helpers.explorers.mechanism import Control, Explorer
+from helpers.explorers.mechanism import Control, Explorer, decades
 
 STEPS = [0, 1, 2, 3, 4, *(round(k) for k in decades(0, 3, (1, 1.5, 2, 3, 5, 7)) if k >= 5)]
 

@@ -8,7 +8,8 @@ from typing import Any
 import anywidget
 import ipywidgets
 import traitlets
-from IPython.display import DisplayHandle, display
+from IPython.display import display
+from PIL.Image import Quantize
 
 from helpers.explorers.vector import pack
 from helpers.plots.output import picture_output
@@ -33,18 +34,16 @@ class Board(anywidget.AnyWidget):
 
     def __init__(self, explorer: Any) -> None:
         super().__init__(stage=pack(explorer.scene.layout | {"alt": explorer.alt}))
-        self.explorer, self.caption = explorer, ""
-        self._frames_sent = 0
-        self._backgrounds: list[str] = []
-        self._stills = DisplayHandle(), DisplayHandle()
+        self.explorer, self._frames_sent = explorer, 0
         self._nothing = ipywidgets.Box(layout={"display": "none"})
         self.on_msg(lambda _, message, buffers: self._obey(**message))
-        for widget in explorer.widgets.values():
+        self.widgets = {name: control.widget() for name, control in explorer.controls.items()}
+        for widget in self.widgets.values():
             widget.observe(lambda _: self.refresh(), "value")
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {name: widget.value for name, widget in self.explorer.widgets.items()}
+        return {name: widget.value for name, widget in self.widgets.items()}
 
     def refresh(self) -> None:
         try:
@@ -56,44 +55,41 @@ class Board(anywidget.AnyWidget):
 
     def _publish(self, caption: str) -> None:
         backgrounds, layers = self.explorer.scene.layers()
-        labels = [self.explorer.controls[name].labels[widget.index] for name, widget in self.explorer.widgets.items()]
-        self.caption = caption
+        labels = [widget.label for widget in self.widgets.values()]
         self._frames_sent += 1  # live.js waits for an answer, even one that looks the same
         frame = {"layers": layers, "caption": caption, "labels": labels, "number": self._frames_sent}
         if points := self.explorer.points:
-            frame["points"] = points.ax.transLimits.transform(points.table[:, :2]).round(3).tolist()
-            frame["labelled"] = points.table.shape[1] == 3
+            frame["points"] = points.ax.transLimits.transform([row[:2] for row in points.rows]).round(3).tolist()
+            frame["labelled"] = len(points.rows[0]) == 3
         with self.hold_sync():
-            if backgrounds != self._backgrounds:
-                self.backgrounds, self._backgrounds = pack(backgrounds), backgrounds
-            self.frame = pack(frame)
+            self.backgrounds, self.frame = pack(backgrounds), pack(frame)
 
     def _obey(self, action: str, **arguments: Any) -> None:
         """live.js asks for a new still once the controls are at rest, or for one of the methods of `Points`."""
         if action == "keep":
-            for handle, (data, metadata) in zip(self._stills, self._still(), strict=True):
-                handle.update(data, metadata=metadata, raw=True)
+            self._display_still(update=True)
             return self.send("kept")
         if "place" in arguments:  # it comes as shares of the panel's width and height
-            arguments["place"] = self.explorer.points.ax.transLimits.inverted().transform(arguments["place"])
+            arguments["place"] = self.explorer.points.ax.transLimits.inverted().transform(arguments["place"]).tolist()
         with suppress(IndexError):  # a slider has just taken that point away
             getattr(self.explorer.points, action)(**arguments)
         self.refresh()
 
-    def _still(self) -> list[tuple[dict, dict]]:
+    def _display_still(self, update: bool) -> None:
         """Two outputs, for the picture and the caption. While there is a kernel, an empty widget shows instead."""
         image, caption = self.explorer.frame(**self.settings)
-        picture, metadata = picture_output(image.quantize(64), self.explorer.alt)  # a third of the bytes
+        image = image.quantize(64, Quantize.MEDIANCUT)  # a third of the bytes; the other methods spoil pale colours
+        picture, metadata = picture_output(image, self.explorer.alt)
         view = {WIDGET_VIEW: self._nothing.get_view_spec()}
-        return [(picture | view, metadata | SAVED), (_paragraph(caption) | view, SAVED)]
+        display(picture | view, metadata=metadata | SAVED, raw=True, display_id=f"{self.model_id}-1", update=update)
+        display(_paragraph(caption) | view, metadata=SAVED, raw=True, display_id=f"{self.model_id}-2", update=update)
 
     def show(self) -> None:
         self.refresh()
-        controls = ipywidgets.Box(list(self.explorer.widgets.values())).add_class("explorer-controls")
+        controls = ipywidgets.Box(list(self.widgets.values())).add_class("explorer-controls")
         view = ipywidgets.VBox([controls, self]).add_class("explorer-board").get_view_spec()
         display(_paragraph(NO_KERNEL) | {WIDGET_VIEW: view}, metadata=SAVED, raw=True)
-        for handle, (data, metadata) in zip(self._stills, self._still(), strict=True):
-            handle.display(data, metadata=metadata, raw=True)
+        self._display_still(update=False)
 
 
 def _paragraph(text: str) -> dict[str, str]:

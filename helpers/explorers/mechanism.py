@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
-from typing import Any, Self
+from typing import Any
 
 import ipywidgets
 from matplotlib.figure import Figure
@@ -16,7 +16,6 @@ from helpers.explorers.touch import Points
 from helpers.explorers.vector import Scene
 from helpers.plots.output import add_legend, pixels
 from helpers.plots.style import short, styled
-from helpers.saving import WIDGET_VIEW as WIDGET_VIEW
 
 
 @dataclass(frozen=True)
@@ -38,13 +37,18 @@ class Control:
         return kind(options=options, value=self.default, description=self.label)
 
 
+def decades(first: int, last: int, steps: tuple[float, ...] = (1, 2, 5)) -> list[float]:
+    """Round numbers from 10^first to 10^last, about evenly spaced on a log scale."""
+    return [float(f"{step}e{power}") for power in range(first, last) for step in steps] + [float(f"1e{last}")]
+
+
 class Explorer:
     """A figure behind controls. `draw(**settings)` adds to the figure's axes and returns a caption in plain text.
 
     Whatever is on the axes beforehand is background. Whatever `draw` adds lasts for one frame.
     """
 
-    points: Points | None = None
+    points: Points | None = None  # those that a learner may change
 
     def __init__(self, figure: Figure, draw: Callable[..., str], alt: str, **controls: Control) -> None:
         self.figure, self.draw, self.alt, self.controls = figure, draw, alt, controls
@@ -53,39 +57,23 @@ class Explorer:
         with self.drawn():  # the first frame names the axes and fills the legend
             add_legend(figure, off_scale=True)
         with styled():
-            figure.draw_without_rendering()
-            figure.set_layout_engine("none")
             self.scene = Scene(figure, self._fixed)
-
-    def touching(self, points: Points) -> Self:
-        """Let the learner change these points. `draw` must pass its training sample through `points.edited`."""
-        self.points = points
-        return self
 
     @contextmanager
     def drawn(self, **settings: Any) -> Iterator[str]:
         """Within the block, the figure shows these settings, with defaults for the rest. Gives the caption."""
         try:
             with styled():
-                caption = self.draw(**self.defaults | settings)
-                yield caption + (" Points edited." if self.points and self.points.changed else "")
+                yield self.draw(**self.defaults | settings)
         finally:
-            self.clear()
-
-    def clear(self) -> None:
-        """Take away what `draw` has added."""
-        for ax in self.figure.axes:
-            for artist in set(ax.get_children()) - self._fixed:
-                artist.remove()
+            for ax in self.figure.axes:
+                for artist in set(ax.get_children()) - self._fixed:
+                    artist.remove()
 
     def frame(self, **settings: Any) -> tuple[Image.Image, str]:
         """The picture and caption at these settings, with defaults for the rest."""
         with self.drawn(**settings) as caption:
             return pixels(self.figure), caption
-
-    @cached_property
-    def widgets(self) -> dict[str, ipywidgets.Widget]:
-        return {name: control.widget() for name, control in self.controls.items()}
 
     @cached_property
     def board(self) -> Board:

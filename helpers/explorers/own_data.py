@@ -12,7 +12,8 @@ from IPython.display import display
 from helpers import cross_validate, diagnose, plots, read_table
 from helpers.datasets import SEED, course_folder
 from helpers.diagnosis import Report, page, search
-from helpers.explorers.mechanism import WIDGET_VIEW, Control, Explorer
+from helpers.explorers.mechanism import Control, Explorer
+from helpers.saving import WIDGET_VIEW
 
 MEMORY = Path(".own_data.txt")  # the last choices, beside the notebook
 CARS = ["", 'text=["origin"]', "mpg", []]  # file, options, target and features

@@ -1,86 +1,104 @@
-"""What the polynomial explorers have in common: their data, their fits, and the panel that shows both."""
+"""One explorer for curves and boundaries alike. It sweeps the degree or λ, then draws and describes the chosen fit."""
 
-from functools import partial
+import pickle
+from collections.abc import Callable
+from functools import lru_cache, partial
+from math import comb
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 
-import helpers
-from helpers import Fit, fit_polynomial, plots, polynomial_features
-from helpers.datasets import Function, Sample, sine, sine_sample, sine_split
-from helpers.explorers.controls import decades, remembered, scores
+from helpers import accuracy, plots
+from helpers.datasets import SEED
+from helpers.explorers.mechanism import Control, Explorer
+from helpers.explorers.problems import Problem
 from helpers.explorers.touch import Points
-from helpers.explorers.yours import YOURS, attempt, errors_of, hold_out, own_sample
-from helpers.inputs import column_names, numbers, vector
+from helpers.explorers.yours import controls_for_data, with_data, with_solver
 
-MANY_FITS = " With more weights than points, this is one of many exact fits."
-SOLVERS: dict[str, Any] = {"ridge": helpers.ridge, "lasso": helpers.lasso, "elastic net": helpers.elastic_net}
-TRUTHS: dict[str, Function] = {
-    "sine": sine,
-    "line": lambda x: 2 * x - 1,
-    "step": lambda x: np.where(x < 0.5, -0.7, 0.7),
-    "peak": lambda x: 2 / (1 + 100 * (x - 0.5) ** 2) - 1,
+PANELS = {  # a title, and words for a screen reader
+    "curve": ("The fit", "A polynomial fitted to training points"),
+    "boundary": ("The fit", "A decision boundary between two classes of points"),
+    "bars": ("Its errors", "bars for its training and test error"),
+    "weights": ("Its weights", "the sign and size of each weight"),
+    "errors": ("Its errors", "curves of training and test error"),
 }
 
 
 class Polynomials:
-    """Each move calls `draw`, and then reads `theta`, `errors` and `scores`, which describe the fit that it drew."""
+    """A kind of explorer: a problem, its panels with their widths, and its controls. Call it to make one."""
 
-    def __init__(self, ax: Axes, x: Any, y: Any, solvers: dict[str, Any], *, fresh_test: bool = False) -> None:
-        """`solvers` has the learner's, if any: under "none" if it takes no λ, and else under YOURS."""
-        self.ax, self.solvers, self.points = ax, solvers, Points(ax)
-        self.own = None
-        self.start, self.width = 0, 1  # of the inputs, which are moved onto [0, 1] before their powers are taken
-        self.power, self.error_limits = 0, (0.01, 100.0)  # the first is y's order of magnitude
+    def __init__(self, problem: Problem, widths: dict[str, float], **controls: Control) -> None:
+        self.problem, self.widths, self.controls = problem, widths, controls
+
+    def __call__(self, seed: int = SEED, *, solver: Any = None, x: Any = None, y: Any = None) -> Explorer:
+        """`solver(X, y)` returns θ, as does `solver(X, y, lam)` where there is a λ. `x` and `y` are your own data."""
+        titles, (first, *others) = zip(*(PANELS[name] for name in self.widths), strict=True)
+        figure, axes = plots.panels(len(titles), widths=list(self.widths.values()), height=3.7)
+        for ax, title in zip(axes, titles, strict=True):
+            ax.set_title(title)
+        problem, controls, points = self.problem, dict(self.controls), Points(axes[0])
+        if "sample" in controls:
+            controls["sample"] = Control("new sample", range(seed, seed + 20), seed)
         if x is not None or y is not None:
-            self.own = own_sample(x, None if y is None else numbers(vector(y), "y"), columns=1)
-            self.start, self.width = self.own.x.min(), np.ptp(self.own.x) or 1
-            spread = self.own.y.std() or 1
-            self.power, self.error_limits = round(np.log10(spread)), (spread / 30, spread * 10)
-            (xlabel,), (ylabel,) = column_names(x) or ["x"], column_names(y) or ["y"]
-            plots.dress(ax, xlabel=xlabel, ylabel=ylabel, xlim=plots.span(self.own.x), ylim=plots.span(self.own.y, 0.4))
-        self.fresh_test = fresh_test and not self.own  # test on 1,000 new points, which are not drawn
-        self.lams = decades(-12, 3 + max(0, self.power))  # the lasso's λ is in the units of y
-        self._sweep = remembered(self._fit_all)
+            problem = with_data(problem, axes[0], x, y)
+            controls = controls_for_data(problem, controls)
+        if solver:
+            problem, controls = with_solver(problem, controls, solver)
+        draw = _drawing(problem, controls, dict(zip(self.widths, axes, strict=True)), points, seed)
+        explorer = Explorer(figure, draw, f"{first}, beside {', and '.join(others)}.", **controls)
+        explorer.points = points
+        return explorer
 
-    def draw(self, degrees: Any, index: int = 0, penalty: str = "none", truth: str = "sine", **data: Any) -> None:
-        """Fit each of the degrees or, with a penalty, the first at each λ. Draw the fit at `index`."""
-        train, test = self._samples(TRUTHS[truth], **data)
-        train = self.points.edited(train)
-        fits, self.errors = self._sweep(train, test, degrees, penalty)
-        fit = fits[index]
-        self.failure = fit if isinstance(fit, str) else ""
-        self.theta = np.zeros(1) if self.failure else fit.theta
-        self.scores = scores("RMSE", self.errors["train"][index], self.errors["test"][index], self.power)
-        self.remark = MANY_FITS if penalty == "none" and degrees[index] >= len(train.x) else ""
-        predict = None if self.failure else fit.predict
-        plots.fit(self.ax, predict, train, None if self.fresh_test else test, truth=None if self.own else TRUTHS[truth])
 
-    def caption(self, text: str) -> str:
-        return self.failure or text + self.remark
+def _drawing(problem: Problem, controls: dict[str, Control], axes: dict, points: Points, seed: int) -> Callable:
+    degrees, samples = controls["degree"].values, partial(problem.samples, sample=seed)
+    sweep = lru_cache(lambda key: problem.sweep(*pickle.loads(key)))  # a pickle, since arrays have no hash
 
-    def _samples(self, truth: Function, sample: int, m: int | None = None, noise: float = 0.1) -> tuple[Sample, Sample]:
-        if self.own:
-            train, test = hold_out(self.own, sample)
-            return Sample(train.x[:m], train.y[:m]), test
-        train, test = sine_split(m or 10, noise=noise, seed=sample, truth=truth)
-        return train, sine_sample(1000, noise=noise, seed=sample + 1, truth=truth) if self.fresh_test else test
-
-    def _fit_all(self, train: Sample, test: Sample, degrees: Any, penalty: str) -> tuple[Any, dict[str, Any]]:
-        powers = partial(self._powers, degrees[0])
-        if penalty in SOLVERS:
-            fits = SOLVERS[penalty](powers(train.x), train.y, self.lams).after(powers)
-        elif penalty == YOURS:
-            fits = [attempt(self.solvers[YOURS], Fit, powers, train, lam) for lam in self.lams]
-        elif self.solvers.get("none"):
-            fits = [attempt(self.solvers["none"], Fit, partial(self._powers, degree), train) for degree in degrees]
+    def draw(degree: int, lam: Any = None, penalty: str = "ridge", **data: Any) -> str:
+        train, test, truth = samples(**data)
+        train = points.edited(train)
+        if lam is None or penalty == "none":
+            by, at, settings = "degree", degree, degrees
+            fits, curves = sweep(pickle.dumps((train, test, "none", degrees, None)))
         else:
-            fits = [fit_polynomial(self._rescale(train.x), train.y, degree).after(self._rescale) for degree in degrees]
-        return fits, {"train": np.sqrt(errors_of(fits, train)), "test": np.sqrt(errors_of(fits, test))}
+            by, at, settings = "λ", lam, controls["lam"].values
+            fits, curves = sweep(pickle.dumps((train, test, penalty, [degree], settings)))
+        i = settings.index(at)
+        fit = None if isinstance(fits[i], str) else fits[i].after(problem.rescale)
+        errors = {role: curve[i] for role, curve in curves.items()}
 
-    def _rescale(self, x: np.ndarray) -> np.ndarray:
-        return (x - self.start) / self.width
+        setting = [f"Degree {degree} on {len(train.y)} points"]
+        setting += [f"{name} {value}" for name, value in data.items() if name != "m"]
+        if lam is not None:
+            setting.append(f"{penalty}, λ = {plots.short(lam)}" if by == "λ" else "no penalty, so λ does nothing")
+        caption = f"{', '.join(setting)}. {plots.scores(**errors, measure=problem.measure, power=problem.power)}"
+        if "curve" in axes:
+            shown = test if len(test.y) < 1000 else None
+            plots.fit(axes["curve"], fit.predict if fit else None, train, shown, truth=truth)
+            if by == "degree" and degree >= len(train.y):
+                caption += " With more weights than points, this is one of many exact fits."
+        if "boundary" in axes:
+            plots.classes(axes["boundary"], train, problem.classes)
+            if fit:
+                plots.boundary(axes["boundary"], fit.logit, truth=truth)
+                caption += f" Test accuracy {accuracy(test.y, fit.predict(test.x)):.3f}."
+        if "bars" in axes:
+            plots.bars(axes["bars"], problem.error_limits, **errors)
+        if "errors" in axes:
+            axes["errors"].set_ylim(problem.error_limits)
+            plots.errors(axes["errors"], settings, by=by, at=at, measure=problem.measure, **curves)
+        if "weights" in axes:
+            most = comb(degrees[-1] + train.x.ndim, degrees[-1]) - 1
+            floor, reach = np.add((-2, 4) if by == "λ" else (0, 8), problem.power)
+            theta = fit.theta if fit else np.zeros(1)
+            plots.weights(axes["weights"], theta, count=most, floor=floor, reach=reach, zeros="penalty" in controls)
+            caption += _in_use(theta[1:])
+        return (caption if fit else fits[i]) + (" Points edited." if points.changed else "")
 
-    def _powers(self, degree: int, x: np.ndarray) -> np.ndarray:
-        return polynomial_features(self._rescale(x), degree)
+    return draw
+
+
+def _in_use(weights: np.ndarray) -> str:
+    size = abs(weights).max(initial=0)
+    largest = f"{size:,.0f}" if size >= 100 else f"{size:#.3g}"
+    return f" Weights in use: {np.count_nonzero(weights)} of {len(weights)}; largest size {largest}."

@@ -6,11 +6,9 @@ from functools import cache
 import numpy as np
 from numpy.polynomial import Polynomial
 
-import helpers
-from helpers import Fit, cross_validate, k_folds, one_standard_error, plots, polynomial_features, ridge, rmse
+from helpers import Fit, cross_validate, descent_after, k_folds, one_standard_error, plots, polynomial_features, ridge
 from helpers.datasets import SEED, Sample, sine, sine_split
-from helpers.explorers.controls import decades, degrees, scores
-from helpers.explorers.mechanism import Control, Explorer
+from helpers.explorers.mechanism import Control, Explorer, decades
 
 
 def bias_variance(seed: int = SEED) -> Explorer:
@@ -38,7 +36,7 @@ def bias_variance(seed: int = SEED) -> Explorer:
         return f"Degree {degree}, λ = {plots.short(lam)}: bias² {total}."
 
     alt = "Twenty fits to twenty samples and their average, beside squared bias, variance and noise against λ."
-    return Explorer(figure, draw, alt, degree=degrees(11, 11), lam=Control("λ", lams, 1e-16))
+    return Explorer(figure, draw, alt, degree=Control("degree", range(12), 11), lam=Control("λ", lams, 1e-16))
 
 
 def folds(solver: Callable, X: np.ndarray, y: np.ndarray, lams: list[float]) -> Explorer:
@@ -83,13 +81,13 @@ def stopping(seed: int = SEED) -> Explorer:
     def draw_method(fit: Fit, factors: np.ndarray, role: str, marker: str, label: str) -> str:
         plots.draw(curve, role, *Polynomial(fit.theta, [0, 1], [0, 1]).linspace(1000), label=label)
         plots.draw(shares, role, range(1, 10), factors, marker=marker, label="")
-        return f"test RMSE {rmse(test.y, fit.predict(X_test)):.3f}, {1 + factors.sum():.2f} degrees of freedom."
+        return f"test RMSE {fit.error(X_test, test.y) ** 0.5:.3f}, {1 + factors.sum():.2f} degrees of freedom."
 
     def draw(lam: float, steps: float) -> str:
         plots.fit(curve, None, train, test)
         penalized = draw_method(ridge(X, train.y, lam), s**2 / (s**2 + lam), "fit", "o", "ridge")
         factors = -np.expm1(steps * np.log1p(-alpha * s**2 / 10))  # 1 − (1 − αs²/m)^steps, with its digits
-        fit = helpers.descent_after(X, train.y, alpha=alpha, steps=steps)
+        fit = descent_after(X, train.y, alpha=alpha, steps=steps)
         stopped = draw_method(fit, factors, "rival", "P", "stopped early")
         return f"Ridge, λ = {plots.short(lam)}: {penalized} Descent, step {plots.short(steps)}: {stopped}"
 
@@ -105,14 +103,14 @@ def double_descent(features: Callable[[np.ndarray, int], np.ndarray], train: Sam
     lams = [0.0, *decades(-8, 1, (1, 3))]
     X, X_test = features(train.x, 200), features(test.x, 200)
     paths = {n: ridge(X[:, :n], train.y, lams) for n in counts}
-    on_train = np.array([rmse(train.y, path.predict(X[:, :n])) for n, path in paths.items()])
-    on_test = np.array([rmse(test.y, path.predict(X_test[:, :n])) for n, path in paths.items()])
+    on_train = np.sqrt([path.error(X[:, :n], train.y) for n, path in paths.items()])
+    on_test = np.sqrt([path.error(X_test[:, :n], test.y) for n, path in paths.items()])
 
     def draw(n: int, lam: float) -> str:
         row, i = counts.index(n), lams.index(lam)
         plots.fit(curve, lambda x: paths[n][i].predict(features(x, n)), train)
         plots.errors(errors, counts, by="features n", at=n, top=1e4, train=on_train[:, i], test=on_test[:, i])
-        return f"n = {n}, λ = {plots.short(lam)}. {scores('RMSE', on_train[row, i], on_test[row, i])}"
+        return f"n = {n}, λ = {plots.short(lam)}. {plots.scores(on_train[row, i], on_test[row, i])}"
 
     alt = "A fit to ten points with up to 200 features, beside its training and test error against their number."
     return Explorer(figure, draw, alt, n=Control("features n", counts, 200), lam=Control("λ", lams, 0.0))

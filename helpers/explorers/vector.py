@@ -26,6 +26,8 @@ class Scene:
     def __init__(self, figure: Any, fixed: set[Artist]) -> None:
         self.figure, self.fixed = figure, fixed
         self._backgrounds: dict[tuple, str] = {}
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")  # from now on, nothing may shift
         figure.set_dpi(POINTS_PER_INCH)
         setp(figure.axes, facecolor="none")
         self._svg(figure.legends)  # drawing a legend puts its entries in place

@@ -58,21 +58,15 @@ def picture_output(image: Image.Image, alt: str) -> tuple[dict[str, Any], dict[s
     return {"image/png": png.getvalue(), "text/plain": alt}, metadata
 
 
-def show(figure: Figure, alt: str) -> None:
-    """Show a finished figure. `alt` describes it for a reader who cannot see it."""
-    with styled():
-        add_legend(figure)
-        data, metadata = picture_output(pixels(figure), alt)
-    display(data, metadata=metadata, raw=True)
-
-
 @contextmanager
 def figure(alt: str, columns: int = 1, rows: int = 1, **shape: Any) -> Iterator[Any]:
-    """`with figure(alt) as ax:` gives axes to draw on, and shows them at the end of the block."""
+    """`with figure(alt) as ax:` gives axes, and shows them as the block ends. `alt` is for screen readers."""
     canvas, axes = panels(columns, rows, **shape)
     with styled():
         yield axes
-    show(canvas, alt)
+        add_legend(canvas)
+        data, metadata = picture_output(pixels(canvas), alt)
+    display(data, metadata=metadata, raw=True)
 
 
 def table(frame: pd.DataFrame, decimals: int = 3) -> None:

@@ -1,13 +1,13 @@
 """One look for every figure: a colour and a marker for each role, and what happens at the edge of the frame."""
 
-from contextlib import AbstractContextManager
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.rcsetup import cycler
-from matplotlib.ticker import Locator, NullLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
@@ -15,7 +15,10 @@ BLUE, ORANGE, GREEN, PURPLE, SKY, YELLOW = "#0072B2", "#D55E00", "#009E73", "#CC
 BLACK, GREY, PALE, SHADE = "#222222", "#777777", "#F0F0F0", "#DCEBF5"
 OFF_SCALE = "off the scale"
 
-LINE = {"linewidth": 2, "markersize": 6.5, "markeredgewidth": 0.6}
+STYLE: Any = matplotlib.rc_params_from_file(Path(__file__).with_name("course.mplstyle"), use_default_template=False)
+styled = partial(matplotlib.rc_context, STYLE)  # for the length of a `with` block: your own figures keep their style
+
+LINE = {name: STYLE[f"lines.{name}"] for name in ("linewidth", "markersize", "markeredgewidth")}
 DOTS = LINE | {"linestyle": "", "markeredgecolor": "white", "zorder": 3}
 ROLES: dict[str, dict[str, Any]] = {
     "train": DOTS | {"color": BLUE, "marker": "o", "zorder": 4},
@@ -26,31 +29,19 @@ ROLES: dict[str, dict[str, Any]] = {
     "rival": LINE | {"color": YELLOW, "linestyle": "-."},  # a second fit, to compare with the first
     "guide": LINE | {"color": GREY, "linestyle": ":", "linewidth": 1.4},
 }
-STYLE: Any = {f"lines.{name}": value for name, value in LINE.items()} | {
-    "font.size": 10.5,
-    "axes.titlesize": 11,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, PURPLE, YELLOW, SKY, BLACK]),
-    "figure.constrained_layout.w_pad": 0.07,
-    "legend.frameon": False,
-    "legend.columnspacing": 1.2,
-    "legend.handletextpad": 0.4,
-    "legend.handlelength": 1.7,
-    "text.parse_math": False,  # a column called $x_1$ is shown as typed
-    "svg.hashsalt": "course",  # the same shape gets the same id in every frame
-}
-
-
-def styled() -> AbstractContextManager:
-    """The course's style, for the length of a `with` block. Your own figures keep matplotlib's."""
-    return matplotlib.rc_context(STYLE)
 
 
 def short(number: float) -> str:
     """Write a number as a person would type it: 0.01, 20, 1e-5."""
     digits, _, exponent = f"{number:.2e}".partition("e")
     return f"{number:z,.4g}" if -3 <= int(exponent) <= 3 else f"{float(digits):g}e{int(exponent)}"
+
+
+def scores(train: float, test: float, measure: str = "RMSE", power: int = 0) -> str:
+    """Two errors as a sentence. `power` is the order of magnitude of y: small targets need more decimals."""
+    decimals = 3 - min(0, power)
+    train_text, test_text = (f"{error:.{decimals}f}" if error < 100 else f"{error:,.0f}" for error in (train, test))
+    return f"Training {measure} {train_text}, test {measure} {test_text}."
 
 
 def span(values: ArrayLike, margin: float = 0.04) -> tuple[float, float]:
@@ -68,26 +59,19 @@ def dress(ax: Axes, **properties: Any) -> None:
         ax.set(**properties)
     for axis in (ax.xaxis, ax.yaxis):
         if axis.get_scale() == "log":
-            axis.set_major_locator(_Decades())
+            axis.set_major_locator(_Decades("auto", integer=True, steps=(1, 2, 4, 5, 10)))
         if axis.get_scale() != "linear":
             axis.set_minor_locator(NullLocator())
             axis.set_major_formatter(lambda value, _: short(value).replace("-", "−"))
 
 
-class _Decades(Locator):
-    """Powers of ten, as many as there is room for. A short axis gets twos and fives as well."""
+class _Decades(MaxNLocator):
+    """Powers of ten, with round exponents. A short axis gets twos and fives as well."""
 
-    axis: Any
-
-    def __call__(self) -> list[float]:
-        low, high = np.log10(sorted(self.axis.get_view_interval()))
-        powers = np.arange(np.floor(low), high + 1e-9)
-        if high - low < 1.8:
-            return list(np.outer(10**powers, (1, 2, 5)).ravel())
-        ax = self.axis.axes
-        room = max(2, round(1.6 * ax.bbox.width / ax.figure.dpi)) if self.axis is ax.xaxis else 7
-        stride = np.ceil((high - low + 0.5) / room)
-        return list(10 ** powers[powers % stride == 0])
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        if abs(np.log10(vmax / vmin)) < 1.8:
+            return LogLocator(subs=(1, 2, 5)).tick_values(vmin, vmax)
+        return np.power(10.0, super().tick_values(np.log10(vmin), np.log10(vmax)))
 
 
 def draw(ax: Axes, role: str, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
@@ -119,8 +103,3 @@ def guide(ax: Axes, *, x: float | None = None, y: float | None = None, label: st
         ax.axvline(x, label=label, **ROLES["guide"])
     if y is not None:
         ax.axhline(y, label=label, **ROLES["guide"])
-
-
-def note(ax: Axes, text: str) -> None:
-    """Say why a panel lacks what it usually shows."""
-    ax.text(0.5, 0.93, text, transform=ax.transAxes, ha="center", backgroundcolor="white", zorder=6, parse_math=False)

@@ -28,10 +28,10 @@ def fit(ax: Axes, predict: Any, train: Sample, test: Sample | None = None, *, tr
     if truth is not None and abs(inputs - 0.5).max() < 0.53 and abs(targets).mean() < 2:
         dress(ax, xlabel="x", ylabel="y", xlim=(-0.02, 1.02), ylim=(-2, 2), yticks=range(-2, 3), xticks=(0, 0.5, 1))
     dress(ax, xlabel="x", ylabel="y", xlim=span(inputs), ylim=span(targets, 0.4))
-    crowd = {"markersize": 4.5, "zorder": 1.5} if len(train.x) > 40 else {}  # a crowd of points would bury the curve
-    draw(ax, "train", *train, **crowd)
-    if test is not None:
-        draw(ax, "test", *test, **crowd if len(test.x) > 40 else {})
+    crowd = {"markersize": 4.5, "zorder": 1.5}  # at full size, many points would bury the curve
+    for role, points in (("train", train), ("test", test)):
+        if points is not None:
+            draw(ax, role, *points, **crowd if len(points.x) > 40 else {})
     x = np.union1d(np.interp(GRID, (-0.02, 1.02), ax.get_xlim()), train.x)  # a steep curve must still meet its points
     if truth is not None:
         draw(ax, "truth", x, truth(x))
@@ -67,6 +67,15 @@ def errors(
     guide(ax, x=at)
 
 
+def bars(ax: Axes, limits: tuple[float, float], **errors: float) -> None:
+    """A bar for each RMSE, on a log axis."""
+    dress(ax, xlabel="data", ylabel="RMSE", yscale="log", xlim=(-0.7, 1.7), ylim=limits)
+    ax.set_xticks(range(len(errors)), errors)
+    for place, (role, error) in enumerate(errors.items()):
+        ends = [limits[0], max(error, limits[0] / 10)]
+        draw(ax, role, place, ends, marker="", linestyle="-", linewidth=26, solid_capstyle="butt")
+
+
 def validation(ax: Axes, table: pd.DataFrame) -> None:
     """A table from `cross_validate`, as a curve in a band of one standard error."""
     dress(ax, xlabel="λ", ylabel="validation MSE", xscale="log")
@@ -80,15 +89,16 @@ def validation(ax: Axes, table: pd.DataFrame) -> None:
 
 def weights(ax: Axes, theta: Any, *, count: int = 9, reach: int = 8, floor: int = 0, zeros: bool = False) -> None:
     """θ₁, θ₂, … as stems, on an axis that is logarithmic both ways from 10^floor to 10^reach. Exact 0s are hollow."""
-    limits = {"xlim": (0.3, count + 0.7), "ylim": (-(10.0**reach), 10.0**reach)}
-    if not ax.get_xlabel():
+    xlim, ylim = (0.3, count + 0.7), (-(10.0**reach), 10.0**reach)
+    if ax.get_xlabel() in ("", "feature j") and ax.get_ylim() != ylim:  # a playground changes the scale
         ax.set_yscale("symlog", linthresh=10.0**floor)
+        ax.set_xlabel("")
         sizes = 10.0 ** np.arange(reach, floor, -2)
-        steps = range(1, count + 1, 1 + count // 6 if count > 9 else 1)
-        dress(ax, xlabel="feature j", ylabel="weight θⱼ", yticks=[*-sizes, 0, *sizes], xticks=steps, **limits)
+        js = range(1, count + 1, 1 + count // 6 if count > 9 else 1)
+        dress(ax, xlabel="feature j", ylabel="weight θⱼ", xlim=xlim, ylim=ylim, xticks=js, yticks=[*-sizes, 0, *sizes])
     j, values = np.arange(1, len(theta)), theta[1:]
     stems = np.column_stack([0 * values, values, np.nan * values])
-    ax.plot([*limits["xlim"], np.nan, *j.repeat(3)], [0, 0, np.nan, *stems.ravel()], color=GREY, linewidth=1.2)
+    ax.plot([*xlim, np.nan, *j.repeat(3)], [0, 0, np.nan, *stems.ravel()], color=GREY, linewidth=1.2)
     dots = {"marker": "o", "linestyle": "", "markersize": 5.5 if count < 20 else 4}
     draw(ax, "fit", j[values != 0], values[values != 0], label="", **dots)
     if zeros or not values.all():

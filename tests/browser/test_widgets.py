@@ -13,6 +13,7 @@ from showing import assert_shows, chromium_only, swipe
 
 from helpers import explorers
 from helpers.saving import WIDGET_VIEW
+from tests.lesson_explorers import points_of
 from tools.benchmarks.lab import IN_FIREFOX
 
 MEMORY = "__import__('psutil').Process().memory_info().rss"
@@ -48,13 +49,13 @@ def on_screen(cell, twin, place):
 
 def assert_points(notebook, cell, twin):
     """The kernel has the twin's points, to within a pixel or two, and the picture is theirs."""
-    name = "touched.points.table.tolist()"
+    name = "touched.points.rows"
     for _ in range(100):
         table = np.array(notebook.evaluate(name))
-        if table.shape == twin.points.table.shape and np.allclose(table, twin.points.table, atol=0.03):
+        if table.shape == points_of(twin).shape and np.allclose(table, points_of(twin), atol=0.03):
             break
-    assert table == pytest.approx(twin.points.table, abs=0.03)
-    expect(cell.locator(".explorer-caption")).to_have_text(notebook.evaluate("touched.board.caption"))
+    assert table == pytest.approx(points_of(twin), abs=0.03)
+    expect(cell.locator(".explorer-caption")).to_have_text(notebook.evaluate("touched.frame()[1]"))
     for index, place in enumerate(np.array(notebook.evaluate(name))[:, :2]):
         twin.points.move(index, place)
     assert_shows(cell, twin, {})
@@ -116,7 +117,7 @@ def test_a_move_costs_a_few_kilobytes_on_the_socket(lab):
 def test_a_mouse_drags_adds_removes_and_resets_points(notebook):
     cell, twin = notebook.run_new_cell("touched = explorers.ridge()\ntouched"), explorers.ridge()
     mouse = notebook.page.mouse
-    mouse.move(*on_screen(cell, twin, twin.points.table[0]))
+    mouse.move(*on_screen(cell, twin, points_of(twin)[0]))
     mouse.down()
     mouse.move(*on_screen(cell, twin, (0.4, 1.7)), steps=20)
     mouse.up()
@@ -125,7 +126,7 @@ def test_a_mouse_drags_adds_removes_and_resets_points(notebook):
     mouse.click(*on_screen(cell, twin, (0.2, -1.5)))
     twin.points.add((0.2, -1.5))
     assert_points(notebook, cell, twin)
-    mouse.click(*on_screen(cell, twin, twin.points.table[0]))
+    mouse.click(*on_screen(cell, twin, points_of(twin)[0]))
     notebook.page.keyboard.press("Delete")
     twin.points.remove(0)
     assert_points(notebook, cell, twin)
@@ -136,13 +137,13 @@ def test_a_mouse_drags_adds_removes_and_resets_points(notebook):
 @chromium_only
 def test_a_finger_drags_and_flips_a_point_and_scrolls_anywhere_else(notebook):
     cell, twin = notebook.run_new_cell("touched = explorers.boundary()\ntouched"), explorers.boundary()
-    swipe(notebook.page, on_screen(cell, twin, twin.points.table[0, :2]), on_screen(cell, twin, (0.1, -0.9)))
+    swipe(notebook.page, on_screen(cell, twin, points_of(twin)[0, :2]), on_screen(cell, twin, (0.1, -0.9)))
     twin.points.move(0, (0.1, -0.9))
     cell.get_by_role("button", name="Flip label").tap()
     twin.points.flip(0)
     assert_points(notebook, cell, twin)
     places = np.random.default_rng(0).uniform(-0.9, 0.9, (500, 2))
-    empty = max(places, key=lambda place: np.hypot(*(twin.points.table[:, :2] - place).T).min())
+    empty = max(places, key=lambda place: np.hypot(*(points_of(twin)[:, :2] - place).T).min())
     notebook.page.touchscreen.tap(*on_screen(cell, twin, empty))
     twin.points.add(empty)
     assert_points(notebook, cell, twin)
@@ -162,8 +163,8 @@ def test_the_keyboard_picks_moves_adds_and_removes_points(notebook):
     expect(cell.get_by_role("application")).to_be_focused()
     for key in "Space", "Space", "Shift+ArrowUp", "ArrowRight", "Space", "Backspace":
         notebook.page.keyboard.press(key)
-    _, second, third, *_ = twin.points.table[:, 0].argsort()
-    twin.points.move(second, twin.points.table[second] + (0.02, 0.4))
+    _, second, third, *_ = points_of(twin)[:, 0].argsort()
+    twin.points.move(second, points_of(twin)[second] + (0.02, 0.4))
     twin.points.remove(third)
     assert_points(notebook, cell, twin)
     cell.get_by_role("button", name="Add point").press("Enter")
@@ -188,7 +189,7 @@ def test_the_playground_fills_a_projector(notebook):
 
 def test_500_moves_leave_one_picture_and_no_more_memory(notebook):
     cell = notebook.run_new_cell("moved = explorers.degree()\nmoved")
-    move = "len([setattr(moved.widgets['degree'], 'value', i % 10) for i in range({})])"
+    move = "len([setattr(moved.board.widgets['degree'], 'value', i % 10) for i in range({})])"
     notebook.evaluate(move.format(20))
     before = notebook.evaluate(MEMORY)
     notebook.evaluate(move.format(500))

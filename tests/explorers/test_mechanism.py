@@ -1,9 +1,8 @@
 """Every explorer, built as its lesson builds it, with no browser."""
 
 import gc
-import gzip
+import io
 import itertools
-import json
 import re
 from xml.etree import ElementTree
 
@@ -11,17 +10,15 @@ import ipywidgets
 import numpy as np
 import pytest
 from matplotlib.colors import same_color
+from PIL import Image, ImageColor
 
 from helpers import explorers, plots
+from helpers.explorers import live
 from helpers.explorers.mechanism import Control, Explorer
-from helpers.plots.style import OFF_SCALE
-from tests.lesson_explorers import LESSON_OF, build, built
+from helpers.plots.style import OFF_SCALE, PALE
+from tests.lesson_explorers import LESSON_OF, build, built, frame_of, points_of
 
 every_explorer = pytest.mark.parametrize("name", LESSON_OF)
-
-
-def unpack(packed):
-    return json.loads(gzip.decompress(packed))
 
 
 def ends(explorer):
@@ -52,6 +49,13 @@ def unmarked_exits(ax):
                 yield ax.get_ylabel(), points[stretch[0]]
 
 
+def crowded(ax):
+    """Whether any two of the labels along the x axis touch."""
+    low, high = sorted(ax.get_xlim())
+    boxes = [label.get_window_extent() for label in ax.get_xticklabels() if low <= label.get_position()[0] <= high]
+    return any(left.padded(1).overlaps(right) for left, right in itertools.pairwise(boxes))
+
+
 def check_setting(explorer, settings):
     with explorer.drawn(**settings) as caption:
         assert caption.endswith(".") and not re.search(r"\b(nan|inf)\b|-0\.0+\b", caption), (settings, caption)
@@ -59,7 +63,8 @@ def check_setting(explorer, settings):
 
 
 def test_every_explorer_is_in_a_lesson():
-    assert set(explorers.__all__) <= set(LESSON_OF)
+    offered = {name for name, value in vars(explorers).items() if callable(value) and name.islower()} - {"decades"}
+    assert len(offered) == 14 and offered <= set(LESSON_OF)
 
 
 @every_explorer
@@ -90,6 +95,7 @@ def test_a_frame_is_small_owes_nothing_to_the_one_before_and_cuts_off_no_label(n
         with explorer.drawn(**settings):
             frames.append(explorer.scene.layers())
             extent = explorer.figure.get_tightbbox()
+            assert [ax.get_xlabel() for ax in explorer.figure.axes if crowded(ax)] == []
         assert (extent.min >= 0).all() and (extent.max <= explorer.figure.get_size_inches()).all()
     assert frames[0] == frames[3] and frames[1] != frames[2]
     explorer.board.refresh()
@@ -100,7 +106,7 @@ def test_the_svg_has_each_point_in_its_place():
     explorer = built("degree")
     with explorer.drawn():
         _, ((_, over), _) = explorer.scene.layers()
-    x, y = explorer.figure.axes[0].transData.transform(explorer.points.table).T
+    x, y = explorer.figure.axes[0].transData.transform(points_of(explorer)).T
     markers = ElementTree.fromstring(f'<svg xmlns:xlink="xlink">{over}</svg>').iter("use")
     blue = [(float(use.get("x")), float(use.get("y"))) for use in markers if plots.BLUE.lower() in use.get("style")]
     assert blue == pytest.approx(np.column_stack([x, explorer.figure.bbox.height - y]), abs=0.1)
@@ -110,9 +116,18 @@ def test_a_background_is_sent_again_only_when_an_axis_changes():
     explorer, sent = explorers.playground(), []
     explorer.board.refresh()
     explorer.board.observe(lambda change: sent.append(change.name), ["backgrounds", "frame"])
-    explorer.widgets["degree"].value = 4
-    explorer.widgets["penalty"].value = "none"
+    explorer.board.widgets["degree"].value = 4
+    explorer.board.widgets["penalty"].value = "none"
     assert sent == ["frame", "backgrounds", "frame"]
+
+
+def test_the_saved_picture_keeps_the_white_page_and_the_grey_band(monkeypatch):
+    shown = []
+    monkeypatch.setattr(live, "display", lambda data, **_: shown.append(data))
+    explorers.degree().board.show()
+    picture = Image.open(io.BytesIO(shown[1]["image/png"])).convert("RGB")
+    (_, band), (_, page) = sorted(picture.getcolors())[-2:]
+    assert page == (255, 255, 255) and band == ImageColor.getrgb(PALE)
 
 
 def test_every_value_has_a_label_of_its_own():
@@ -143,10 +158,10 @@ def test_an_error_replaces_the_picture_reaches_the_caption_and_is_raised():
     explorer = Explorer(figure, draw, "A line.", height=Control("height", range(3), 0))
     board = explorer.board
     with pytest.raises(ValueError, match="too high"):
-        explorer.widgets["height"].value = 2
-    assert "ValueError: too high" in board.caption and unpack(board.frame)["layers"] == [["", ""]]
-    explorer.widgets["height"].value = 1
-    assert board.caption == "Height 1." and "#ff0000" in unpack(board.frame)["layers"][0][1]
+        explorer.board.widgets["height"].value = 2
+    assert "ValueError: too high" in frame_of(board)["caption"] and frame_of(board)["layers"] == [["", ""]]
+    explorer.board.widgets["height"].value = 1
+    assert frame_of(board)["caption"] == "Height 1." and "#ff0000" in frame_of(board)["layers"][0][1]
 
 
 def test_a_label_is_drawn_and_never_becomes_markup():
@@ -161,9 +176,9 @@ def test_two_explorers_share_nothing(name):
     one, other = built(name), build(name)()
     before, board = one.frame(), other.board
     for control, value in corners(other)[0].items():
-        other.widgets[control].value = value
-    assert {control: widget.value for control, widget in one.widgets.items()} == one.defaults
-    assert one.frame() == before == other.frame() and before[1] not in board.caption
+        other.board.widgets[control].value = value
+    assert {control: widget.value for control, widget in one.board.widgets.items()} == one.defaults
+    assert one.frame() == before == other.frame() and before[1] not in frame_of(board)["caption"]
 
 
 def test_moves_leave_nothing_behind():
@@ -172,7 +187,7 @@ def test_moves_leave_nothing_behind():
 
     def objects_after(moves):
         for degree in range(moves):
-            explorer.widgets["degree"].value = degree % 10
+            explorer.board.widgets["degree"].value = degree % 10
         gc.collect()
         return len(gc.get_objects()), sum(isinstance(thing, ipywidgets.Widget) for thing in gc.get_objects())
 

@@ -13,7 +13,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from helpers import k_folds
 from helpers.datasets import SEED, disc_sample, sine, sine_sample, sine_split
-from helpers.explorers import boundaries
+from helpers.explorers import problems
 from helpers.plots.style import OFF_SCALE
 from tests.lesson_explorers import build, built, plotted
 
@@ -45,9 +45,8 @@ def assert_plots_weights(name, settings, theta):
 
 def assert_says(name, settings, *expected):
     """The caption holds each of these numbers, in this order, right to the last digit that it prints."""
-    caption = built(name).draw(**built(name).defaults | settings)
-    built(name).clear()
-    printed = iter(re.findall(r"-?\d+(?:\.(?:\d+))?", re.sub(r"(?<=\d),(?=\d)", "", caption)))
+    with built(name).drawn(**settings) as caption:
+        printed = iter(re.findall(r"-?\d+(?:\.(?:\d+))?", re.sub(r"(?<=\d),(?=\d)", "", caption)))
     for value in expected:
         places = (text for text in printed if "." in text or value == int(value) or value > 100)
         close = (abs(float(text) - value) <= 0.51 * 10 ** -len(text.partition(".")[2]) for text in places)
@@ -72,7 +71,7 @@ def test_degree_and_weights(degree, sample):
     train, test = sine_split(seed=sample)
     curve, settings = Polynomial.fit(*train, degree), {"degree": degree, "sample": sample}
     assert_says("degree", settings, degree, sample, *errors(curve, train, test))
-    assert_says("weights", settings, *errors(curve, train, test), abs(curve.convert().coef).max())
+    assert_says("weights", settings, *errors(curve, train, test), abs(curve.convert().coef[1:]).max(initial=0))
     assert_draws("degree", settings, curve)
     assert_plots_weights("weights", settings, curve.convert().coef[1:])
     points, bars = (plotted(built("degree"), panel, **settings) for panel in (0, 1))
@@ -137,7 +136,7 @@ def test_with_no_penalty_degree_15_meets_16_crowded_points(sample):
     ],
 )
 def test_boundaries(name, settings, options):
-    data = {"noise": settings.get("noise", 0.1), "truth": boundaries.TRUTHS[settings.get("truth", "disc")]}
+    data = {"noise": settings.get("noise", 0.1), "truth": problems.BOUNDARIES[settings.get("truth", "disc")]}
     seed, expand = (
         settings.get("sample", SEED),
         PolynomialFeatures(settings["degree"], include_bias=False).fit_transform,
@@ -161,14 +160,13 @@ def test_boundaries(name, settings, options):
 
 def test_only_separation_is_called_separation(monkeypatch):
     explorer = built("classification_playground")
-    assert "there is no fit" in explorer.frame(penalty="none", degree=6)[1]
+    assert "separable" in explorer.frame(penalty="none", degree=6)[1]
 
     def fail(*_, **__):
         raise ValueError("Newton's method did not converge.")
 
-    monkeypatch.setattr(boundaries, "logistic", fail)
-    with pytest.raises(ValueError, match="converge"):
-        explorer.frame(penalty="none", m=60)
+    monkeypatch.setitem(problems.SOLVERS, "L1", fail)
+    assert explorer.frame(penalty="L1", m=60, sample=SEED + 11)[1] == "Newton's method did not converge."
 
 
 @pytest.mark.parametrize(("alpha", "steps"), [(0.001, 1), (0.17, 1000), (0.25, 50), (0.25, 7), (0.2, 1000)])
@@ -183,9 +181,9 @@ def test_descent(alpha, steps):
         assert_plots("descent", settings, 2, steps + 1, o=np.mean((A @ theta - y) ** 2) / 2)
         assert_draws("descent", settings, Polynomial(theta))
         return assert_says("descent", settings, *theta, np.mean((A @ theta - y) ** 2) / 2)
-    assert "diverging" in explorer.draw(**settings)
-    sides = {line.get_marker() for line in explorer.figure.axes[0].lines if line.get_label() == OFF_SCALE}
-    explorer.clear()
+    with explorer.drawn(**settings) as caption:
+        sides = {line.get_marker() for line in explorer.figure.axes[0].lines if line.get_label() == OFF_SCALE}
+    assert "diverging" in caption
     assert sides == {"^" if theta[1] > 0 else "v"}
 
 

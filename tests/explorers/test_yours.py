@@ -9,7 +9,7 @@ from numpy.polynomial import Polynomial
 import helpers
 from helpers import explorers
 from helpers.datasets import course_folder, load, sine_split
-from tests.lesson_explorers import plotted
+from tests.lesson_explorers import plotted, points_of
 
 CARS = load("auto_mpg")
 PLAIN = ["degree", "weights", "train_and_test"]
@@ -45,7 +45,7 @@ def test_the_fit_weights_and_errors_follow_the_points():
 
 def test_a_flipped_label_is_fitted():
     explorer = explorers.boundary()
-    table = explorer.points.table
+    table = points_of(explorer)
     explorer.points.flip(5)
     table[5, 2] = 1 - table[5, 2]
     theta = helpers.logistic(helpers.polynomial_features(table[:, :2], 6), table[:, 2], 0.1).theta
@@ -58,7 +58,7 @@ def test_two_points_stay_and_can_be_drawn_on_top_of_each_other(name):
     explorer = getattr(explorers, name)()
     for _ in range(120):
         explorer.points.remove(0)
-    assert len(explorer.points.table) == 2
+    assert len(points_of(explorer)) == 2
     for index in 0, 1:
         explorer.points.move(index, (0.5, 0.5))
         for penalty in explorer.controls["penalty"].values if "penalty" in explorer.controls else [None]:
@@ -106,7 +106,7 @@ def test_a_solver_that_fails_at_one_lambda_or_spoils_its_input_is_drawn_at_the_o
 def test_your_own_curve_is_in_view_on_every_panel(name, unit):
     explorer = getattr(explorers, name)(x=CARS.weight, y=CARS.mpg * unit)
     assert (explorer.figure.axes[0].get_xlabel(), explorer.figure.axes[0].get_ylabel()) == ("weight", "mpg")
-    settings = {"degree": 2} | {"train_and_test": {"m": 261}, "lasso": {"lam": 1e-12}}.get(name, {})
+    settings = {"degree": 2} | ({"lam": 1e-12} if name == "lasso" else {})
     panels = [plotted(explorer, panel, **settings) for panel in range(len(explorer.figure.axes))]
     assert not any("off the scale" in lines or "truth" in lines for lines in panels)
     (x, y), (grid, fitted) = panels[0]["train"].T, panels[0]["fit"].T
@@ -126,11 +126,11 @@ def test_your_own_classes_are_in_view_under_their_names(name):
     ("name", "data", "message"),
     [
         ("degree", {"x": range(9)}, "both x and y"),
-        ("degree", {"x": range(9), "y": range(8)}, "a row for each"),
+        ("degree", {"x": range(9), "y": range(8)}, "lengths differ"),
         ("degree", {"x": range(3), "y": range(3)}, "takes 6 to 3,000"),
         ("ridge", {"x": range(10**5), "y": range(10**5)}, "takes 6 to 3,000"),
         ("ridge", {"x": [*range(8), np.nan], "y": range(9)}, "missing|NaN"),
-        ("boundary", {"x": range(9), "y": range(9)}, "2 column"),
+        ("boundary", {"x": range(9), "y": np.arange(9) % 2}, "2 column"),
         ("boundary", {"x": np.ones((9, 2)), "y": range(9)}, "two"),
     ],
 )

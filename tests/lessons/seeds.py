@@ -142,6 +142,10 @@ def blank_figure(alt, columns=1, rows=1, **shape):
     return nullcontext([Mock()] * (columns * rows) if columns * rows > 1 else Mock())
 
 
+def blank_panels(columns):
+    return Mock(), [Mock()] * columns
+
+
 def run_cell(source, variables):
     """What the cell prints, followed by the value of its last line."""
     statements = ast.parse(source).body
@@ -155,7 +159,7 @@ def run_cell(source, variables):
 def contradictions(lesson, seed):
     """The passages that fail with this seed, and the cells whose True or False differs from the stored one."""
     variables, found = {}, []
-    silent = {"plots": Mock(figure=blank_figure, short=plots.short), "explorers": Mock()}
+    silent = {"plots": Mock(figure=blank_figure, panels=blank_panels, short=plots.short), "explorers": Mock()}
     with patch.multiple(helpers, **silent), warnings.catch_warnings(action="error"):
         for cell in notebook(lesson).cells:
             if cell.cell_type != "code" or cell.id in SAME_FOR_EVERY_SEED.get(lesson, []):

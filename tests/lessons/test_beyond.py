@@ -13,8 +13,9 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.neighbors import KNeighborsRegressor
 
 import helpers
-from helpers import explorers, rmse
+from helpers import rmse
 from helpers.datasets import course_folder, sine_sample, sine_split
+from tests.lesson_explorers import built
 
 VERSION = tuple(int(part) for part in sklearn.__version__.split(".")[:2])
 NETWORK = "imports network gradient descend pipeline decay jitter dropout"
@@ -138,7 +139,7 @@ def test_the_leaf_table_minimizes_the_cost_beside_it():
 
 
 def test_what_to_try_with_the_trees():
-    explorer = explorers.trees()
+    explorer = built("five_models")
 
     def curve(model, noise):
         return np.array([error_of(explorer, model=model, dial=dial, noise=noise) for dial in range(1, 9)])
@@ -193,9 +194,7 @@ def test_dropout_is_on_average_a_ridge_penalty_on_the_last_layer():
 
 def test_what_to_try_with_the_network():
     names = lesson_16()
-    explorer = explorers.network(
-        names["fit_network"], run("16", "doses", names)["doses"], names["train"], names["test"]
-    )
+    explorer = built("three_remedies")
 
     def curve(dose):
         return np.array([error_of(explorer, dose=dose, steps=steps) for steps in names["STOPS"]])

@@ -6,6 +6,7 @@ import os
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -51,6 +52,10 @@ MOVE = """async (cell, [row, step]) => {
 }"""
 
 
+def widgets_of(explorer: Explorer) -> dict[str, ipywidgets.Widget]:
+    return {name: control.widget() for name, control in explorer.controls.items()}
+
+
 def interact(explorer: Explorer) -> None:
     """An inline figure. It is laid out at each move, as a new one would be, but is spared the making of its axes."""
     set_matplotlib_formats("retina")
@@ -61,7 +66,7 @@ def interact(explorer: Explorer) -> None:
             display(explorer.figure)
         print(caption)
 
-    ipywidgets.interact(show, **explorer.widgets)
+    ipywidgets.interact(show, **widgets_of(explorer))
 
 
 def ipympl(explorer: Explorer) -> None:
@@ -74,11 +79,12 @@ def ipympl(explorer: Explorer) -> None:
     FigureManager(canvas, 0)
 
     def show(**settings: Any) -> None:
-        explorer.clear()
-        caption.value = explorer.draw(**settings)
+        on_show.close()  # the last frame stays until now, since the canvas may redraw at any time
+        caption.value = on_show.enter_context(explorer.drawn(**settings))
         canvas.draw()
 
-    explorer.draw(**explorer.defaults)
+    on_show = ExitStack()
+    on_show.enter_context(explorer.drawn())
     connect(explorer, show, canvas, caption)
 
 
@@ -96,7 +102,7 @@ def pixel(explorer: Explorer) -> None:
 
 
 def connect(explorer: Explorer, show: Callable[..., None], *outputs: ipywidgets.Widget) -> None:
-    widgets = explorer.widgets
+    widgets = widgets_of(explorer)
     for widget in widgets.values():
         widget.observe(lambda _: show(**{name: widget.value for name, widget in widgets.items()}), "value")
     display(ipywidgets.VBox([*widgets.values(), *outputs]))

@@ -16,9 +16,8 @@ from typing import Any
 
 from IPython.display import HTML, display
 
-from helpers.explorers.controls import decades
 from helpers.explorers.live import source
-from helpers.explorers.mechanism import Control, Explorer
+from helpers.explorers.mechanism import Control, Explorer, decades
 from helpers.explorers.vector import pack
 from helpers.plots.output import DENSITY
 
