@@ -22,6 +22,7 @@ PANELS = {  # a title, and words for a screen reader
     "weights": ("Its weights", "the sign and size of each weight"),
     "errors": ("Its errors", "curves of training and test error"),
 }
+PHRASES = {"sample": "sample {}", "m": "m = {}", "noise": "σ = {}"}
 
 
 class Polynomials:
@@ -58,22 +59,22 @@ def _drawing(problem: Problem, controls: dict[str, Control], axes: dict, points:
         train, test, truth = samples(**data)
         train = points.edited(train)
         if lam is None or penalty == "none":
-            by, at, settings = "degree", degree, degrees
-            fits, curves = sweep(pickle.dumps((train, test, "none", degrees, None)))
+            by, at, settings = "degree", degree, degrees if "errors" in axes else [degree]
+            fits, curves = sweep(pickle.dumps((train, test, "none", settings, None)))
         else:
             by, at, settings = "λ", lam, controls["lam"].values
-            fits, curves = sweep(pickle.dumps((train, test, penalty, [degree], settings)))
+            fits, curves = sweep(pickle.dumps((train, test, penalty, degree, settings)))
         i = settings.index(at)
         fit = None if isinstance(fits[i], str) else fits[i].after(problem.rescale)
         errors = {role: curve[i] for role, curve in curves.items()}
 
-        setting = [f"Degree {degree} on {len(train.y)} points"]
-        setting += [f"{name} {value}" for name, value in data.items() if name != "m"]
-        if lam is not None:
-            setting.append(f"{penalty}, λ = {plots.short(lam)}" if by == "λ" else "no penalty, so λ does nothing")
-        caption = f"{', '.join(setting)}. {plots.scores(**errors, measure=problem.measure, power=problem.power)}"
+        if lam is None:
+            setting = ", ".join(PHRASES[name].format(value) for name, value in data.items())
+        else:
+            setting = f"{penalty}, λ = {plots.short(lam)}" if by == "λ" else "no penalty, so λ does nothing"
+        caption = f"Degree {degree}, {setting}. {plots.scores(**errors, measure=problem.measure, power=problem.power)}"
         if "curve" in axes:
-            shown = test if len(test.y) < 1000 else None
+            shown = None if truth and "m" in data else test  # a thousand new points would hide the curve
             plots.fit(axes["curve"], fit.predict if fit else None, train, shown, truth=truth)
             if by == "degree" and degree >= len(train.y):
                 caption += " With more weights than points, this is one of many exact fits."
@@ -82,23 +83,20 @@ def _drawing(problem: Problem, controls: dict[str, Control], axes: dict, points:
             if fit:
                 plots.boundary(axes["boundary"], fit.logit, truth=truth)
                 caption += f" Test accuracy {accuracy(test.y, fit.predict(test.x)):.3f}."
+        if "weights" in axes:
+            if "errors" in axes and axes["errors"].get_xlabel() != by:
+                axes["weights"].set_xlabel("")  # so that it takes a new scale
+            theta, sparse = fit.theta if fit else np.zeros(1), "penalty" in controls
+            most = degrees[-1] if "curve" in axes else comb(degrees[-1] + 2, 2) - 1
+            floor, reach = np.add((-2, 4) if by == "λ" else (0, 8), problem.power)
+            plots.weights(axes["weights"], theta, count=most, floor=floor, reach=reach, zeros=sparse)
+            caption += f" Weights in use: {np.count_nonzero(theta[1:])} of {len(theta) - 1}." if sparse else ""
+            caption += f" Largest weight size: {plots.short(abs(theta[1:]).max(initial=0))}."
         if "bars" in axes:
             plots.bars(axes["bars"], problem.error_limits, **errors)
         if "errors" in axes:
             axes["errors"].set_ylim(problem.error_limits)
             plots.errors(axes["errors"], settings, by=by, at=at, measure=problem.measure, **curves)
-        if "weights" in axes:
-            most = comb(degrees[-1] + train.x.ndim, degrees[-1]) - 1
-            floor, reach = np.add((-2, 4) if by == "λ" else (0, 8), problem.power)
-            theta = fit.theta if fit else np.zeros(1)
-            plots.weights(axes["weights"], theta, count=most, floor=floor, reach=reach, zeros="penalty" in controls)
-            caption += _in_use(theta[1:])
         return (caption if fit else fits[i]) + (" Points edited." if points.changed else "")
 
     return draw
-
-
-def _in_use(weights: np.ndarray) -> str:
-    size = abs(weights).max(initial=0)
-    largest = f"{size:,.0f}" if size >= 100 else f"{size:#.3g}"
-    return f" Weights in use: {np.count_nonzero(weights)} of {len(weights)}; largest size {largest}."

@@ -9,8 +9,13 @@ import numpy as np
 from helpers import Fit, LogisticFit, elastic_net, fit_polynomial, lasso, logistic, polynomial_features, ridge
 from helpers.datasets import Function, Sample, disc, disc_sample, sine, sine_sample, sine_split
 
+YOURS = "your solver"
 SOLVERS: dict[str, Callable] = {"ridge": ridge, "lasso": lasso, "elastic net": elastic_net}
 SOLVERS |= {"L2": logistic, "L1": partial(logistic, penalty="l1")}
+NO_BOUNDARY = {  # how `logistic` begins its two refusals, and what they mean behind sliders
+    "The classes are separable": "This degree separates the classes. With no penalty there is no finite fit.",
+    "y must hold exactly two classes": "The training points are all of one class, so there is no boundary.",
+}
 CURVES: dict[str, Function] = {
     "sine": sine,
     "line": lambda x: 2 * x - 1,
@@ -38,16 +43,16 @@ class Problem(NamedTuple):
     error_limits: tuple[float, float] = (0.01, 100)
     classes: Any = ("class 0", "class 1")
 
-    def sweep(self, train: Sample, test: Sample, penalty: str, degrees: Any, lams: Any) -> tuple[Any, dict[str, Any]]:
-        """A fit for each of the degrees or, with a penalty, for the one degree at each λ. And their errors."""
+    def sweep(self, train: Sample, test: Sample, penalty: str, degree: Any, lams: Any) -> tuple[Any, dict[str, Any]]:
+        """With a penalty, a fit for each λ; with none, `degree` is a list and gets a fit for each. And their errors."""
         train, test = (Sample(self.rescale(x), y) for x, y in (train, test))
         if penalty == "none":
-            fits = [self.unpenalized(*train, degree) for degree in degrees]
-        elif penalty in SOLVERS:
-            path = on_powers(SOLVERS[penalty], *train, *degrees, lams)
-            fits = [path] * len(lams) if isinstance(path, str) else path
+            fits = [self.unpenalized(*train, each) for each in degree]
+        elif penalty == YOURS:
+            fits = [self.yours(*train, degree, lam) for lam in lams]
         else:
-            fits = [self.yours(*train, *degrees, lam) for lam in lams]
+            path = on_powers(SOLVERS[penalty], *train, degree, lams)
+            fits = [path] * len(lams) if isinstance(path, str) else path
         return fits, {"train": self._errors(fits, train), "test": self._errors(fits, test)}
 
     def _errors(self, fits: Any, sample: Sample) -> np.ndarray:
@@ -64,7 +69,7 @@ def on_powers(solver: Callable[..., Fit], x: np.ndarray, y: np.ndarray, degree: 
     try:
         return solver(powers(x), y, *lam).after(powers)
     except ValueError as error:
-        return str(error)
+        return NO_BOUNDARY.get(str(error).partition(",")[0], str(error))
 
 
 def _curve_samples(sample: int, truth: str = "sine", m: int | None = None, noise: float = 0.1) -> tuple:

@@ -10,10 +10,9 @@ from matplotlib.axes import Axes
 from helpers import Fit, plots, split
 from helpers.datasets import Sample
 from helpers.explorers.mechanism import Control, decades
-from helpers.explorers.problems import CLASSES, Problem, on_powers
+from helpers.explorers.problems import CLASSES, YOURS, Problem, on_powers
 from helpers.inputs import column_names, examples, numbers, two_classes
 
-YOURS = "your solver"
 FEWEST_ROWS, MOST_ROWS = 6, 3000  # every point is drawn at every move
 
 
@@ -64,7 +63,7 @@ def with_data(problem: Problem, ax: Axes, x: Any, y: Any) -> Problem:
     if classes is None:
         (xlabel,), (ylabel,) = column_names(x) or ["x"], column_names(y) or ["y"]
         plots.dress(ax, xlabel=xlabel, ylabel=ylabel, xlim=plots.span(inputs), ylim=plots.span(targets, 0.4))
-        spread = targets.std() or 1
+        spread = targets.std() if np.ptp(targets) else 1
         scale: Any = {"power": round(np.log10(spread)), "error_limits": (spread / 30, spread * 10)}
         return problem._replace(samples=samples, rescale=lambda x: (x - low) / width, **scale)
     xlabel, ylabel = column_names(x) or ["x₁", "x₂"]
@@ -74,10 +73,12 @@ def with_data(problem: Problem, ax: Axes, x: Any, y: Any) -> Problem:
 
 def controls_for_data(problem: Problem, controls: dict[str, Control]) -> dict[str, Control]:
     """Real data have no noise or truth to choose, and only so many rows. The lasso's λ is in the units of y."""
-    controls = {name: control for name, control in controls.items() if name not in ("noise", "truth")}
+    gone = ("noise", "truth", "m") if "lam" in controls else ("noise",)
+    controls = {name: control for name, control in controls.items() if name not in gone}
     if "m" in controls:
         most = len(problem.samples(0)[0].y)
-        controls["m"] = Control("points m", [m for m in controls["m"].values if m < most] + [most], most)
+        sizes = [m for m in controls["m"].values if m < most] + [most]
+        controls["m"] = Control("points m", sizes, sizes[0])
     if "lam" in controls and problem.power > 0:
         controls["lam"] = Control("λ", decades(-12, 3 + problem.power), controls["lam"].default)
     return controls

@@ -59,7 +59,7 @@ def dress(ax: Axes, **properties: Any) -> None:
         ax.set(**properties)
     for axis in (ax.xaxis, ax.yaxis):
         if axis.get_scale() == "log":
-            axis.set_major_locator(_Decades("auto", integer=True, steps=(1, 2, 4, 5, 10)))
+            axis.set_major_locator(_Decades("auto", integer=True, min_n_ticks=1, steps=(1, 2, 4, 5, 10)))
         if axis.get_scale() != "linear":
             axis.set_minor_locator(NullLocator())
             axis.set_major_formatter(lambda value, _: short(value).replace("-", "−"))

@@ -90,9 +90,8 @@ def validation(ax: Axes, table: pd.DataFrame) -> None:
 def weights(ax: Axes, theta: Any, *, count: int = 9, reach: int = 8, floor: int = 0, zeros: bool = False) -> None:
     """θ₁, θ₂, … as stems, on an axis that is logarithmic both ways from 10^floor to 10^reach. Exact 0s are hollow."""
     xlim, ylim = (0.3, count + 0.7), (-(10.0**reach), 10.0**reach)
-    if ax.get_xlabel() in ("", "feature j") and ax.get_ylim() != ylim:  # a playground changes the scale
+    if not ax.get_xlabel():
         ax.set_yscale("symlog", linthresh=10.0**floor)
-        ax.set_xlabel("")
         sizes = 10.0 ** np.arange(reach, floor, -2)
         js = range(1, count + 1, 1 + count // 6 if count > 9 else 1)
         dress(ax, xlabel="feature j", ylabel="weight θⱼ", xlim=xlim, ylim=ylim, xticks=js, yticks=[*-sizes, 0, *sizes])
