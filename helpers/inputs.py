@@ -113,16 +113,15 @@ def has_two_classes(y: Data) -> bool:
     return len(pd.unique(vector(y))) == 2
 
 
-def two_classes(y: Data, m: int | None = None) -> tuple[Array, Array]:
+def two_classes(y: Data) -> tuple[Array, Array]:
     """The two labels, sorted, and y as 0 for the first and 1 for the second."""
-    labels = vector(y, m)
-    if not has_two_classes(labels):
-        count = len(pd.unique(labels))
-        raise ValueError(f"y must hold exactly two classes, not {count}: keep the rows of two, or merge some.")
+    labels = vector(y)
     try:
         classes = np.unique(labels)
     except TypeError:
         raise ValueError("y mixes text and numbers: use one kind of label.") from None
+    if len(classes) != 2:
+        raise ValueError(f"y must hold exactly two classes, not {len(classes)}: keep the rows of two, or merge some.")
     return classes, (labels == classes[1]).astype(float)
 
 
