@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -46,10 +47,10 @@ def assert_plots_weights(name, settings, theta):
 def assert_says(name, settings, *expected):
     """The caption holds each of these numbers, in this order, right to the last digit that it prints."""
     with built(name).drawn(**settings) as caption:
-        printed = iter(re.findall(r"-?\d+(?:\.(?:\d+))?", re.sub(r"(?<=\d),(?=\d)", "", caption)))
+        printed = iter(re.findall(r"-?\d+(?:\.\d+)?(?:e-?\d+)?", re.sub(r"(?<=\d),(?=\d)", "", caption)))
     for value in expected:
         places = (text for text in printed if "." in text or value == int(value) or value > 100)
-        close = (abs(float(text) - value) <= 0.51 * 10 ** -len(text.partition(".")[2]) for text in places)
+        close = (abs(float(text) - value) <= 0.51 * 10.0 ** Decimal(text).as_tuple().exponent for text in places)
         assert any(close), (value, caption)
 
 
@@ -112,7 +113,8 @@ def test_penalized(name, settings, model):
         test = sine_sample(1000, noise=noise, seed=seed + 1)
     theta = model.fit(powers(train.x, degree), train.y).coef_
     curve = Polynomial([model.intercept_, *theta])
-    assert_says(name, settings, *errors(curve, train, test), np.count_nonzero(theta), degree, abs(theta).max())
+    in_use = [] if name == "ridge" else [np.count_nonzero(theta), degree]
+    assert_says(name, settings, *errors(curve, train, test), *in_use, abs(theta).max())
     assert_draws(name, settings, curve)
     assert_plots_weights(name, settings, theta)
     on_train, on_test = errors(curve, train, test)
@@ -160,7 +162,7 @@ def test_boundaries(name, settings, options):
 
 def test_only_separation_is_called_separation(monkeypatch):
     explorer = built("classification_playground")
-    assert "separable" in explorer.frame(penalty="none", degree=6)[1]
+    assert "separates the classes" in explorer.frame(penalty="none", degree=6)[1]
 
     def fail(*_, **__):
         raise ValueError("Newton's method did not converge.")

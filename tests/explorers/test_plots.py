@@ -59,6 +59,14 @@ def test_errors_of_any_size_are_on_their_axis(unit):
     assert OFF_SCALE not in lines_of(ax) and lines_of(ax)["test"][:, 1] == pytest.approx(test)
 
 
+@pytest.mark.parametrize("limits", [(1.2, 90), (90, 1.2), (1e-18, 100), (2.5, 4.5), (0.3, 7), (3e-7, 2e-5)])
+def test_a_log_axis_has_round_ticks(limits):
+    _, ax = plots.panels()
+    plots.dress(ax, xlabel="λ", xscale="log", xlim=limits)
+    ticks = [tick for tick in ax.get_xticks() if min(limits) <= tick <= max(limits)]
+    assert ticks and ticks == pytest.approx([float(f"{tick:.2e}") for tick in ticks], rel=1e-9, abs=0)
+
+
 def test_classes_anywhere_fill_their_axes():
     x = RNG.normal((40, 4000), (5, 500), (30, 2))
     _, ax = plots.panels()

@@ -52,6 +52,13 @@ def test_a_flipped_label_is_fitted():
     assert plotted(explorer, 1)["o"][:, 1] == pytest.approx(theta[1:], abs=1e-6)
 
 
+def test_points_of_one_class_get_a_sentence():
+    explorer = explorers.boundary()
+    for index in np.flatnonzero(points_of(explorer)[:, 2]):
+        explorer.points.flip(index)
+    assert explorer.frame()[1].startswith("The training points are all of one class")
+
+
 @pytest.mark.parametrize("name", ["degree", "playground", "classification_playground"])
 @pytest.mark.filterwarnings("error")
 def test_two_points_stay_and_can_be_drawn_on_top_of_each_other(name):
@@ -106,11 +113,21 @@ def test_a_solver_that_fails_at_one_lambda_or_spoils_its_input_is_drawn_at_the_o
 def test_your_own_curve_is_in_view_on_every_panel(name, unit):
     explorer = getattr(explorers, name)(x=CARS.weight, y=CARS.mpg * unit)
     assert (explorer.figure.axes[0].get_xlabel(), explorer.figure.axes[0].get_ylabel()) == ("weight", "mpg")
-    settings = {"degree": 2} | ({"lam": 1e-12} if name == "lasso" else {})
+    settings = {"degree": 2} | {"train_and_test": {"m": 261}, "lasso": {"lam": 1e-12}}.get(name, {})
     panels = [plotted(explorer, panel, **settings) for panel in range(len(explorer.figure.axes))]
     assert not any("off the scale" in lines or "truth" in lines for lines in panels)
     (x, y), (grid, fitted) = panels[0]["train"].T, panels[0]["fit"].T
     assert len(x) == 261 and fitted == pytest.approx(Polynomial.fit(x, y, 2)(grid), rel=1e-3)
+
+
+def test_your_own_data_open_on_few_points_and_show_their_test_points_however_many():
+    x = np.linspace(0, 1, 3000)
+    lines = plotted(explorers.train_and_test(x=x, y=x**2), 0)
+    assert (len(lines["train"]), len(lines["test"])) == (10, 1000)
+
+
+def test_a_constant_target_gets_the_usual_decimals():
+    assert "Training RMSE 0.000," in explorers.degree(x=range(30), y=[0.1] * 30).frame()[1]
 
 
 @pytest.mark.parametrize("name", BOUNDARIES)

@@ -136,14 +136,11 @@ PASSAGES = {
 
 # Slow cells that bring their own seeds or data, and that no later cell needs.
 SAME_FOR_EVERY_SEED = {"01": ["cell-26"], "06": ["cell-23"], "09": ["cell-22"], "10": ["cell-20", "lucky", "cell-26"]}
+OWN_EXPLORERS = ("five_models()", "three_remedies()")  # like those of `explorers`, they are not drawn
 
 
 def blank_figure(alt, columns=1, rows=1, **shape):
     return nullcontext([Mock()] * (columns * rows) if columns * rows > 1 else Mock())
-
-
-def blank_panels(columns):
-    return Mock(), [Mock()] * columns
 
 
 def run_cell(source, variables):
@@ -159,10 +156,14 @@ def run_cell(source, variables):
 def contradictions(lesson, seed):
     """The passages that fail with this seed, and the cells whose True or False differs from the stored one."""
     variables, found = {}, []
-    silent = {"plots": Mock(figure=blank_figure, panels=blank_panels, short=plots.short), "explorers": Mock()}
+    silent = {"plots": Mock(figure=blank_figure, short=plots.short), "explorers": Mock()}
     with patch.multiple(helpers, **silent), warnings.catch_warnings(action="error"):
         for cell in notebook(lesson).cells:
-            if cell.cell_type != "code" or cell.id in SAME_FOR_EVERY_SEED.get(lesson, []):
+            if (
+                cell.cell_type != "code"
+                or cell.source in OWN_EXPLORERS
+                or cell.id in SAME_FOR_EVERY_SEED.get(lesson, [])
+            ):
                 continue
             output = run_cell(cell.source.replace("SEED = 618", f"SEED = {seed}"), variables)
             if output.count("False") != printed(cell).count("False"):

@@ -201,4 +201,4 @@ def test_what_to_try_with_the_network():
 
     assert curve(1)[-1] > curve(1).min() + 0.1
     assert curve(2)[-1] < curve(2).min() + 0.01
-    assert min(curve(4)[-1], error_of(explorer, cure="jitter", dose=4)) > curve(2)[-1] + 0.1
+    assert min(curve(4)[-1], error_of(explorer, remedy="jitter", dose=4)) > curve(2)[-1] + 0.1
