@@ -18,7 +18,7 @@ dependencies:
   - editables>=0.3
   - beautifulsoup4>=4.12
   - threadpoolctl>=3.1
-  - python-calamine>=0.6.1
+  - python-calamine>=0.6.1,<0.13
   # Tests
   - pytest>=8.2
   - pytest-xdist>=3.6

@@ -414,6 +414,16 @@ def test_from_one_file_to_predictions_on_another(tmp_path):
         report.predict_file(new, new)
 
 
+@pytest.mark.parametrize("text", ["version", ["version"], {"version", "zone"}])
+def test_codes_that_are_read_as_text_reach_the_predictions_as_typed(tmp_path, text):
+    old, new, out = (tmp_path / name for name in ("old.csv", "new.csv", "out.csv"))
+    old.write_text("zone,y\n" + "1.1,10\n1.10,20\nX,30\n" * 10)
+    new.write_text("zone,version\n1.10,2.20\n1.1,2.2\n")
+    diagnose(read_table(old), "y", model=LinearRegression()).predict_file(new, out, text=text)
+    written = pd.read_csv(out, dtype={"zone": str, "version": str}).round(6).to_dict("list")
+    assert written == {"zone": ["1.10", "1.1"], "version": ["2.20", "2.2"], "predicted y": [20, 10]}
+
+
 def test_a_report_can_be_pickled(report):
     for original in (report, diagnose(sample(), "y", model=Ridge())):
         copy = pickle.loads(pickle.dumps(original))

@@ -15,8 +15,6 @@ from helpers.diagnosis.examples import Examples
 from helpers.diagnosis.preparation import Preparation as learn_preparation
 from helpers.diagnosis.report import Report
 
-__all__ = ["Report", "diagnose", "learn_preparation"]
-
 
 def diagnose(
     table: pd.DataFrame,

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from IPython.display import display
+from pandas.api.types import is_list_like
 
 from helpers.diagnosis import page, verdict
 from helpers.diagnosis.columns import conform
@@ -66,11 +67,12 @@ class Report:
         chances = probabilities(self.fit, self._features(table))
         return chances[:, 1] if chances.shape[1] == 2 else chances
 
-    def predict_file(self, source: str | Path, destination: str | Path, **options: Any) -> None:
+    def predict_file(self, source: str | Path, destination: str | Path, *, text: Any = (), **options: Any) -> None:
         """Read a file with `read_table` and these options, and write it to a new CSV file with its predictions."""
         if Path(destination).exists() or Path(destination).suffix != ".csv":
             raise ValueError(f'Cannot write "{destination}": choose a name that is not in use, and ends in .csv.')
-        table = read_table(source, **options | {"text": self.data.X.select_dtypes(exclude=["number", "bool"]).columns})
+        categories = self.data.X.select_dtypes(exclude=["number", "bool"]).columns
+        table = read_table(source, text=[*categories, *(text if is_list_like(text) else [text])], **options)
         table.insert(len(table.columns), f"predicted {self.data.y.name}", self.predict(table))
         header = table.columns.str.replace(FORMULA, r"'\1", regex=True).tolist()
         table.replace(FORMULA, r"'\1", regex=True).to_csv(destination, header=header, index=False, encoding="utf-8-sig")
