@@ -55,7 +55,7 @@ class Board(anywidget.AnyWidget):
 
     def _publish(self, caption: str) -> None:
         backgrounds, layers = self.explorer.scene.layers()
-        labels = [widget.label for widget in self.widgets.values()]
+        labels = [self.explorer.controls[name].labels[widget.index] for name, widget in self.widgets.items()]
         self._frames_sent += 1  # live.js waits for an answer, even one that looks the same
         frame = {"layers": layers, "caption": caption, "labels": labels, "number": self._frames_sent}
         if points := self.explorer.points:

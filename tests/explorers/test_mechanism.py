@@ -121,6 +121,13 @@ def test_a_background_is_sent_again_only_when_an_axis_changes():
     assert sent == ["frame", "backgrounds", "frame"]
 
 
+def test_a_frame_names_the_values_that_it_shows():
+    """The browser compares them with the controls, and dims the picture while they differ."""
+    board = explorers.degree().board
+    board.widgets["degree"].value = 4
+    assert frame_of(board)["labels"] == ["4", "618"]
+
+
 def test_the_saved_picture_keeps_the_white_page_and_the_grey_band(monkeypatch):
     shown = []
     monkeypatch.setattr(live, "display", lambda data, **_: shown.append(data))
