@@ -231,7 +231,7 @@ def test_a_playground_fits_one_screen_and_is_readable_in_both_themes(notebook, c
     assert outputs.bounding_box()["height"] < page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
     outputs.evaluate("outputs => (outputs.id = 'checked', outputs.scrollIntoView())")
     for scheme in "dark", "light":
-        page.emulate_media(color_scheme=scheme)
+        notebook.command("apputils:change-theme", theme=f"JupyterLab {scheme.title()}")
         expect(page.locator("body")).to_have_attribute("data-jp-theme-name", f"JupyterLab {scheme.title()}")
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         found = Axe().run(page, context="#checked", options={"runOnly": ["wcag2a", "wcag2aa"]}).response

@@ -20,7 +20,6 @@ IN_FIREFOX = os.environ.get("COURSE_BROWSER") == "firefox"
 PATIENCE = 120_000  # ms
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "apputils-extension/themes": {"adaptive-theme": True},  # follow the page's light or dark scheme
     "docmanager-extension/plugin": {"autosave": False},
 }
 
@@ -124,7 +123,10 @@ def launch(playwright: Playwright) -> Browser:
         raise RuntimeError(f"There is no {name} on PATH: install it, for instance with `apt install {name}`.")
     if IN_FIREFOX:
         no_dns: Any = {"network.dns.disabled": True}
-        return playwright.firefox.launch(channel="moz-firefox", executable_path=program, firefox_user_prefs=no_dns)
+        screen: Any = os.environ | {"MOZ_HEADLESS_WIDTH": "1920", "MOZ_HEADLESS_HEIGHT": "1080"}  # for full screen
+        return playwright.firefox.launch(
+            channel="moz-firefox", executable_path=program, firefox_user_prefs=no_dns, env=screen
+        )
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     return playwright.chromium.launch(executable_path=program, args=[offline])
 
