@@ -91,7 +91,7 @@ def _drawing(problem: Problem, controls: dict[str, Control], axes: dict, points:
             floor, reach = np.add((-2, 4) if by == "λ" else (0, 8), problem.power)
             plots.weights(axes["weights"], theta, count=most, floor=floor, reach=reach, zeros=sparse)
             caption += f" Weights in use: {np.count_nonzero(theta[1:])} of {len(theta) - 1}." if sparse else ""
-            caption += f" Largest weight size: {plots.short(abs(theta[1:]).max(initial=0))}."
+            caption += f" Largest weight size: {plots.short(abs(theta[1:]).max(initial=0))}." if "curve" in axes else ""
         if "bars" in axes:
             plots.bars(axes["bars"], problem.error_limits, **errors)
         if "errors" in axes:

@@ -1,10 +1,11 @@
-"""The slides in Chromium, opened from a folder with no network."""
+"""The slides in a browser, opened from a folder with no network."""
 
 import re
 from functools import cache
 
 import pytest
 from playwright.sync_api import expect
+from showing import chromium_only
 
 from tools.slides import DECKS
 
@@ -119,6 +120,7 @@ def test_the_speaker_sees_the_notes(open_deck):
         expect(view.locator(".speaker-controls-notes")).to_contain_text("2 min, from minute 0 to 2")
 
 
+@chromium_only
 def test_a_deck_prints_a_page_for_each_slide_and_each_answer(open_deck):
     tab = open_deck("3_choosing_honestly", query="?print-pdf")
     source = (DECKS / "3_choosing_honestly.md").read_text(encoding="utf-8")
